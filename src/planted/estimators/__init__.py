@@ -1,0 +1,1 @@
+"""Ways to recover the communities, and the two oracles that they are measured against."""

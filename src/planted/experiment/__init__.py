@@ -1,0 +1,1 @@
+"""Trials, stopping, the store and summaries."""

@@ -1,0 +1,1 @@
+"""Tables in, pictures and the report out."""

@@ -1,0 +1,1 @@
+"""The observed graph, and sampling it from a model."""

@@ -1,0 +1,62 @@
+"""The one way in which a function becomes a kernel, and where its machine code is kept."""
+
+import getpass
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile with IEEE arithmetic, in the order written."""
+    return _compile(function)
+
+
+def vector_kernel(function: Function) -> Function:
+    """Compile with leave to reorder sums and fuse products, so that reductions use vector lanes."""
+    return _compile(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def inline_kernel(function: Function) -> Function:
+    """Compile into each caller: for the few lines at the heart of a loop."""
+    return _compile(function, forceinline=True)
+
+
+def _compile(function: Function, **options: object) -> Function:
+    # Numba notices an edit to a function's own file only, so the folder is named by all that it can call.
+    folder = _cache_root() / _sources_hash(Path(function.__code__.co_filename))
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+@cache
+def _sources_hash(path: Path) -> str:
+    source = path.read_text(encoding="utf-8")
+    imported = re.findall(r"^from planted\.kernels\.(\w+) import", source, flags=re.MULTILINE)
+    parts = [source, *(_sources_hash(Path(__file__).with_name(f"{name}.py")) for name in imported)]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+
+
+@cache
+def _cache_root() -> Path:
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("planted"))
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:  # a read-only home, as on many compute nodes
+        root = Path(tempfile.gettempdir()) / f"planted-{getpass.getuser()}"
+        root.mkdir(mode=0o700, exist_ok=True)
+        root.chmod(0o700)  # fails on a folder that another user has put there
+    return root

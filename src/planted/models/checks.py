@@ -1,0 +1,100 @@
+"""Turning what a user passes into valid parameters, or saying why it cannot be done."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+import numpy as np
+
+from planted.arrays import Floats
+from planted.errors import InputError
+from planted.models.block import Vector
+from planted.models.numbers import exact
+
+MAX_N = 10**15  # for the theory; sampling has its own, lower limit
+MAX_COMMUNITIES = 6  # naming k communities tries k! orders
+
+
+def order(value: object) -> int:
+    n = exact(value, "n")
+    if n.denominator != 1 or not 2 <= n <= MAX_N:
+        raise InputError(f"n must be a whole number from 2 to {MAX_N:.0e}, not {float(n):.10g}")
+    return int(n)
+
+
+def rate(value: object, name: str, *, zero: bool) -> Fraction:
+    number = exact(value, name)
+    if number < 0 or (number == 0 and not zero):
+        raise InputError(f"{name} must be {'at least' if zero else 'above'} 0, not {float(number):.10g}")
+    return number
+
+
+def probability(value: object, name: str, *, ends: bool) -> Fraction:
+    number = exact(value, name)
+    if not (0 <= number <= 1 if ends else 0 < number < 1):
+        raise InputError(
+            f"{name} must lie {'' if ends else 'strictly '}between 0 and 1, not {float(number):.10g}"
+        )
+    return number
+
+
+def shares(value: object) -> Vector:
+    """One number ρ means two communities, of shares ρ and 1−ρ."""
+    if not _is_list(value):
+        rho = probability(value, "rho", ends=False)
+        return rho, 1 - rho
+    rhos = tuple(probability(share, "each share of rho", ends=False) for share in _items(value, "rho"))
+    if not 2 <= len(rhos) <= MAX_COMMUNITIES:
+        raise InputError(f"rho must have 2 to {MAX_COMMUNITIES} shares, not {len(rhos)}")
+    if sum(rhos) != 1:
+        raise InputError(
+            f"the shares of rho add up to {float(sum(rhos)):.12g}, not 1 (a third is written 1/3)"
+        )
+    return rhos
+
+
+def symmetric(value: object, name: str, k: int) -> tuple[Vector, ...]:
+    rows = tuple(
+        tuple(exact(x, f"each entry of {name}") for x in _items(row, name)) for row in _items(value, name)
+    )
+    if [len(row) for row in rows] != [k] * k:
+        raise InputError(f"{name} must be a {k}×{k} matrix, as rho has {k} shares")
+    for r in range(k):
+        for s in range(r):
+            if rows[r][s] != rows[s][r]:
+                raise InputError(
+                    f"{name} must be symmetric, but its entries ({s}, {r}) and ({r}, {s}) differ"
+                )
+    return rows
+
+
+def scaled(value: Fraction, name: str, n: int, meaning: str) -> float:
+    """value·log n/n, which must be a probability."""
+    chance = float(value) * math.log(n) / n
+    if abs(chance - 1) < 1e-11:  # n/log n is irrational, so this is as near as a parameter can get
+        return 1.0
+    if chance > 1:
+        least = float(n)
+        for _ in range(200):
+            least = float(value) * math.log(least)
+        raise InputError(
+            f"at n={n}, {meaning} would be {chance:.{3 if chance > 1.01 else 12}g}; "
+            f"{name}={float(value):.10g} needs n ≥ {math.ceil(least)}"
+        )
+    return chance
+
+
+def edge_probabilities(rates: Iterable[Iterable[tuple[str, Fraction]]], n: int) -> Floats:
+    return np.array(
+        [[scaled(value, name, n, "the edge probability") for name, value in row] for row in rates]
+    )
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _items(value: object, name: str) -> list[object]:
+    if not isinstance(value, Iterable) or isinstance(value, str):
+        raise InputError(f"{name} must be a list of {'rows' if name != 'rho' else 'shares'}, not {value!r}")
+    return list(value)

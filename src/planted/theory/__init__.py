@@ -1,0 +1,1 @@
+"""Thresholds, finite-n predictions and degree-profile geometry: parameters in, numbers out."""
