@@ -1,0 +1,12 @@
+title: Planted dense subgraphs of other sizes
+model: pds
+parameters:
+  n: 1000
+  rho: [1/10, 1/4, 1/2, 3/4]
+  a: {from: 0, to: 40, steps: 11}
+  b: {from: 0, to: 40, steps: 11}
+estimators:
+  - spectral-one
+  - mle
+trials: {half_width: 0.15, max: 60}
+seed: 0
