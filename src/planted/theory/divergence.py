@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import combinations
 
 
 def chernoff_hellinger(mu: Iterable[float], nu: Iterable[float]) -> float:
@@ -54,3 +55,8 @@ def f(a: float, b: float) -> float:
 def delta_plus(p: float, q: float) -> float:
     """Δ₊(p, q) = Δ₊((p, 1−p), (q, 1−q)): Definition 1.2 of the dense-subgraph paper."""
     return chernoff_hellinger([p, 1 - p], [q, 1 - q])
+
+
+def closest(profiles: Iterable[Iterable[float]]) -> float:
+    """The least Δ₊ between two of the profiles."""
+    return min(chernoff_hellinger(mu, nu) for mu, nu in combinations(profiles, 2))
