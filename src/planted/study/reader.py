@@ -1,0 +1,79 @@
+"""Reading a study file. Every mistake is one `InputError`: the file, the key, and the cause."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from planted.errors import InputError
+from planted.models import BlockModel
+from planted.study import limits
+from planted.study.cells import resolve_cells
+from planted.study.choices import check_figure
+from planted.study.document import load_document
+from planted.study.resolved import Budget, Study
+from planted.study.schema import Adaptive, StudyFile, listed, validate
+from planted.study.specs import resolve_estimators
+
+
+def read_study(path: str | Path) -> Study:
+    """The study in one file, which is named after it."""
+    path = Path(path)
+    with _within(path):
+        document = load_document(path)
+        if document is None:
+            raise InputError("the file is empty; `planted init` writes a study to start from")
+        file = validate(StudyFile, document)
+        with _within("parameters"):
+            cells = resolve_cells(file.model, listed(file.parameters), file.solve)
+            check_sizes(cells.models)
+        with _within("estimators"):
+            specs = resolve_estimators(listed(file.estimators), cells.models, path.parent)
+        budget = resolve_budget(file.trials)
+        if (rows := len(cells.models) * len(specs) * budget.max) > limits.MAX_ROWS:
+            raise InputError(
+                f"trials: cells × estimators × trials is {rows:,}; the limit is {limits.MAX_ROWS:,}"
+            )
+        study = Study(
+            name=path.stem,
+            title=(file.title or path.stem).strip(),
+            model=file.model,
+            cells=cells.models,
+            estimators=specs,
+            trials=budget,
+            seed=file.seed,
+            swept=cells.swept,
+            caption=file.caption.strip(),
+            figures=tuple(figure.model_dump(exclude_none=True) for figure in file.figures or ()),
+            signals=cells.signals,
+        )
+        for place, figure in enumerate(file.figures or (), 1):
+            with _within(f"figures[{place}]"):
+                check_figure(figure, study)
+        return study
+
+
+def read_studies(paths: Iterable[str | Path]) -> list[Study]:
+    """The studies of one run, whose results go to folders of their names. A file named twice is read once."""
+    files: dict[str, Path] = {}
+    for path in map(Path, paths):
+        first = files.setdefault(path.stem.casefold(), path)
+        if first.resolve() != path.resolve():
+            raise InputError(f"{first} and {path} would both write to the folder {path.stem}; rename one")
+    return [read_study(path) for path in files.values()]
+
+
+def resolve_budget(trials: int | Adaptive) -> Budget:
+    return Budget(trials.max, float(trials.half_width)) if isinstance(trials, Adaptive) else Budget(trials)
+
+
+def check_sizes(models: Sequence[BlockModel]) -> None:
+    if (n := max(model.n for model in models)) > limits.MAX_N:
+        raise InputError(f"n is {n:,}; the limit is {limits.MAX_N:,}")
+
+
+@contextmanager
+def _within(place: object) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

@@ -1,0 +1,319 @@
+"""The shape of a study file. One definition validates it and gives editors its JSON Schema."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    PlainValidator,
+    Tag,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from planted.errors import InputError
+from planted.models import MODELS
+from planted.models.numbers import exact, nine_digits
+from planted.study import limits
+from planted.study.catalogue import CATALOGUE
+from planted.study.document import NUMERAL
+from planted.study.names import suggestion
+
+T = TypeVar("T")
+
+
+def _number(value: object) -> Fraction:
+    return exact(value, "it")
+
+
+def _whole(low: int, high: int) -> Callable[[object], int]:
+    def check(value: object) -> int:
+        number = _number(value)
+        if number.denominator != 1 or not low <= number <= high:
+            raise ValueError(f"it must be a whole number from {low} to {high:,}, not {value}")
+        return int(number)
+
+    return check
+
+
+def _model(value: object) -> str:
+    if str(value).lower() not in MODELS:
+        raise ValueError(f"there is no model {value}; {suggestion(value, MODELS)}")
+    return str(value).lower()
+
+
+def _lower(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _shape(value: object) -> str:
+    """Which branch of a union a value is meant for, so that a mistake gets that branch's message alone."""
+    if isinstance(value, Mapping):
+        return "<mapping>"
+    return "<list>" if isinstance(value, list | tuple) else "<one>"
+
+
+def _rho_shape(value: object) -> str:
+    first = value[0] if isinstance(value, list) and value else value
+    if isinstance(first, Mapping) and not {"from", "to", "steps"} & first.keys():
+        return "<shares>" if first is value else "<list of shares>"
+    return "<numbers>"
+
+
+def _matrix_shape(value: Any) -> str:
+    depth = 0
+    while isinstance(value, list) and value:
+        depth, value = depth + 1, value[0]
+    return "<list>" if depth > 2 else "<one>"
+
+
+def _one_or_list(value: object) -> str:
+    return "<list>" if isinstance(value, list | tuple) else "<one>"
+
+
+def _one_or_mapping(value: object) -> str:
+    return "<mapping>" if isinstance(value, Mapping) else "<one>"
+
+
+_NUMBER_SCHEMA = WithJsonSchema({"type": ["number", "string"], "pattern": f"^{NUMERAL.pattern}$"})
+Number = Annotated[Fraction, PlainValidator(_number), _NUMBER_SCHEMA]
+Steps = Annotated[int, PlainValidator(_whole(1, limits.MAX_CELLS)), _NUMBER_SCHEMA]
+Count = Annotated[int, PlainValidator(_whole(1, limits.MAX_TRIALS)), _NUMBER_SCHEMA]
+Seed = Annotated[int, PlainValidator(_whole(0, limits.MAX_SEED)), _NUMBER_SCHEMA]
+Some = Annotated[list[T], Field(min_length=1)]
+OneOrSome = Annotated[
+    Annotated[T, Tag("<one>")] | Annotated[Some[T], Tag("<list>")], Discriminator(_one_or_list)
+]
+
+
+class Section(BaseModel):
+    """A mapping in which an unknown key is an error that names the nearest known one."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        if not isinstance(data, Mapping):
+            raise ValueError(f"expected lines of `key: value`, with keys among {', '.join(known)}")
+        for key, value in data.items():
+            if key not in known and cls.model_config["extra"] == "forbid":
+                raise ValueError(f"unknown key {key}; {suggestion(key, known)}")
+            if value is None:
+                raise ValueError(f"{key} has no value")
+        return data
+
+
+class Range(Section):
+    """Evenly spaced values, both ends included."""
+
+    start: Number = Field(alias="from")
+    to: Number
+    steps: Steps
+    """How many values there are."""
+    scale: Annotated[Literal["linear", "log"], BeforeValidator(_lower)] = "linear"
+    """`log` spaces the values geometrically."""
+
+    @model_validator(mode="after")
+    def _spans(self) -> Self:
+        if self.steps == 1 and self.start != self.to:
+            raise ValueError("steps counts both ends, so it must be at least 2")
+        if self.scale == "log" and min(self.start, self.to) <= 0:
+            raise ValueError("both ends of a log range must be above 0")
+        return self
+
+    def values(self) -> list[Fraction]:
+        low, high = sorted((self.start, self.to))
+        places = [Fraction(i, self.steps - 1) for i in range(1, self.steps - 1)]
+        if self.scale == "log":
+            return [low, *(nine_digits(low * math.pow(high / low, place)) for place in places), high]
+        return [low, *(low + (high - low) * place for place in places), high]
+
+
+Sweep = Annotated[
+    Annotated[T, Tag("<one>")] | Annotated[Some[T], Tag("<list>")] | Annotated[Range, Tag("<mapping>")],
+    Discriminator(_shape),
+]
+
+
+class Shares(Section):
+    """The communities' expected shares of the vertices, which add up to 1."""
+
+    shares: list[Number]
+
+
+Rho = Annotated[
+    Annotated[Sweep[Number], Tag("<numbers>")]
+    | Annotated[Shares, Tag("<shares>")]
+    | Annotated[list[Shares], Tag("<list of shares>")],
+    Discriminator(_rho_shape),
+]
+Matrix = Some[Some[Number]]
+Matrices = Annotated[
+    Annotated[Matrix, Tag("<one>")] | Annotated[Some[Matrix], Tag("<list>")], Discriminator(_matrix_shape)
+]
+
+
+class Solve(Section):
+    """What to solve for where `signal` is given."""
+
+    unknown: OneOrSome[str] = Field(alias="for")
+    """A parameter, or [p1, p2] or [a1, a2] for both at one value."""
+    side: Annotated[Literal["above", "below"], BeforeValidator(_lower)] = "above"
+    """Which solution to take: above or below the parameter that it is compared with."""
+
+
+class Grid(Section):
+    """Each parameter is a number, a list or a range. The cells are their product."""
+
+    n: Sweep[Number] | None = None
+    """The number of vertices."""
+    rho: Rho | None = None
+    """The share of community 0, or {shares: [...]} for three communities or more."""
+    t: Sweep[Number] | None = None
+    """cpds, csbm: a pair is revealed with probability t·log n/n."""
+    a: Sweep[Number] | None = None
+    """pds: the edge probability inside the planted set is a·log n/n."""
+    a1: Sweep[Number] | None = None
+    """sbm: the edge probability inside community 0 is a1·log n/n."""
+    a2: Sweep[Number] | None = None
+    """sbm: the edge probability inside community 1 is a2·log n/n."""
+    b: Sweep[Number] | None = None
+    """pds, sbm: every other edge probability is b·log n/n."""
+    p: Sweep[Number] | None = None
+    """cpds: the edge probability inside the planted set."""
+    p1: Sweep[Number] | None = None
+    """csbm: the edge probability inside community 0."""
+    p2: Sweep[Number] | None = None
+    """csbm: the edge probability inside community 1."""
+    q: Sweep[Number] | None = None
+    """cpds, csbm: every other edge probability."""
+    P: Matrices | None = None
+    """csbm: the symmetric matrix of edge probabilities, or a list of them."""
+    Q: Matrices | None = None
+    """sbm: the edge probabilities are Q·log n/n. A symmetric matrix, or a list of them."""
+    signal: Sweep[Number] | None = None
+    """Stands in place of one parameter, which is solved for. The threshold is at 1."""
+    solve: Solve | None = None
+
+
+def _scalar(value: object) -> object:
+    if not isinstance(value, str | bool):
+        _number(value)
+    return value
+
+
+Scalar = Annotated[Any, PlainValidator(_scalar), WithJsonSchema({"type": ["number", "string", "boolean"]})]
+_NAME_SCHEMA = WithJsonSchema({"enum": list(CATALOGUE)})
+
+
+class Entry(Section):
+    """An estimator. Every other key is one of its options, and a list or a range of values sweeps it."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Sweep[Scalar]] = Field(init=False)
+
+    name: Annotated[str, _NAME_SCHEMA] | None = None
+    """One of ours."""
+    use: str | None = None
+    """Your own, as file.py:function. The path is relative to the study file."""
+    depends: OneOrSome[str] | None = None
+    """Other files whose contents your function's results depend on."""
+    label: str | None = None
+    """Its name in tables and figures."""
+
+
+class Adaptive(Section):
+    """Run each estimator in each cell until its 95% interval is narrow enough."""
+
+    half_width: Number
+    """Half the width of the interval at which to stop."""
+    max: Count
+    """The most trials to run."""
+
+    @model_validator(mode="after")
+    def _attainable(self) -> Self:
+        if not 0 < self.half_width < 0.5:
+            raise ValueError(f"half_width must lie between 0 and 0.5, not {float(self.half_width):g}")
+        return self
+
+
+Estimator = Annotated[
+    Annotated[str, _NAME_SCHEMA, Tag("<one>")] | Annotated[Entry, Tag("<mapping>")],
+    Discriminator(_one_or_mapping),
+]
+Trials = Annotated[
+    Annotated[Count, Tag("<one>")] | Annotated[Adaptive, Tag("<mapping>")], Discriminator(_one_or_mapping)
+]
+
+
+class Figure(Section):
+    """One figure, with a panel or a copy for each value of the sweeps that are not on its axes."""
+
+    kind: Literal["diagram", "curves", "errors", "time", "difference", "scaling", "uncensored"]
+    x: str | None = None
+    """A swept parameter or option, or signal. The default follows from the sweeps."""
+    y: str | None = None
+    """The second axis of a diagram."""
+    estimators: Some[str] | None = None
+    """The labels to show. The default is all of them; a difference takes two, and draws A − B."""
+    lines: Literal["n", "estimator"] | None = None
+    """Where n is swept, what the lines of one panel differ in. The default is n."""
+    title: str | None = None
+    caption: str | None = None
+
+
+class StudyFile(Section):
+    """A study of exact recovery: models, the estimators to run on them, and how many trials."""
+
+    title: str | None = None
+    """The heading of its figures. The default is the file's name."""
+    caption: str = ""
+    """Your own words on the study, for the report."""
+    model: Annotated[str, PlainValidator(_model), WithJsonSchema({"enum": list(MODELS)})]
+    parameters: OneOrSome[Grid]
+    """One grid, or a list of grids whose cells are joined."""
+    solve: Solve | None = None
+    estimators: OneOrSome[Estimator]
+    trials: Trials
+    """A fixed number, or {half_width, max}."""
+    seed: Seed = 0
+    figures: Some[Figure] | None = None
+    """The figures to draw, in place of those that follow from the sweeps."""
+
+
+_PLAIN_WORDS = {
+    "missing": "this key is required",
+    "too_short": "the list is empty",
+    "list_type": "expected a list, such as [1, 2]",
+    "string_type": "expected text; put it in quotes",
+}
+
+
+def validate(shape: type[T], data: object) -> T:
+    """`data` in the given shape, or an `InputError` with the first mistake's key and cause."""
+    try:
+        return TypeAdapter(shape).validate_python(data)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    cause = _PLAIN_WORDS.get(error["type"], error["msg"].removeprefix("Value error, "))
+    key = "".join(
+        f"[{part + 1}]" if isinstance(part, int) else f".{part}"
+        for part in error["loc"]
+        if not str(part).startswith("<")
+    )
+    cause = cause.replace("Input should", "it must")
+    raise InputError(f"{key.removeprefix('.')}: {cause.removeprefix('it ')}" if key else cause)
+
+
+def listed(value: T | list[T]) -> list[T]:
+    return value if isinstance(value, list) else [value]
