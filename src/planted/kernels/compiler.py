@@ -15,6 +15,9 @@ import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# `fastmath` is stated because a kernel would otherwise inherit it from whichever caller compiled it first.
+SETTINGS: dict[str, object] = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": False}
+
 
 def kernel(function: Function) -> Function:
     """Compile with IEEE arithmetic, in the order written."""
@@ -36,7 +39,7 @@ def _compile(function: Function, **options: object) -> Function:
     folder = _cache_root() / _sources_hash(Path(function.__code__.co_filename))
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+        return cast(Function, numba.njit(**(SETTINGS | options))(function))
     finally:
         numba.config.CACHE_DIR = previous
 

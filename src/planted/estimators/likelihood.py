@@ -1,0 +1,94 @@
+"""The one objective: the log-likelihood of a K-set, or the log-posterior of a labelling, up to a constant."""
+
+import math
+
+import numpy as np
+
+from planted.arrays import Array, Floats, Labels
+from planted.graphs.graph import Graph
+from planted.kernels.counting import log_likelihoods
+from planted.kernels.rounding import mark_best, mark_largest
+from planted.models import BlockModel
+from planted.study.seeds import Stream
+
+
+class Likelihood:
+    """L(x) = Σ present[x_u, x_v] over present pairs + Σ absent[x_u, x_v] over absent pairs
+    + Σ pair[x_u, x_v] over all pairs + Σ prior[x_v] over vertices.
+
+    With K fixed only the counts inside the set matter, so only the [0, 0] weights are not zero.
+    """
+
+    def __init__(self, model: BlockModel) -> None:
+        self.model = model
+        self._weights = np.zeros((3, model.k, model.k))
+        self.present, self.absent, self.pair = self._weights
+        self.prior = np.zeros(model.k) if model.planted else np.log(model.shares)
+        if model.planted:
+            self._weights[:2, 0, 0] = _planted_weights(model)
+        elif model.censored:
+            self._weights[:2] = np.log(model.P), np.log1p(-model.P)
+        else:
+            self.pair[:] = np.log1p(-np.minimum(model.P, 1 - 1e-16))
+            self.present[:] = np.log(model.P) - self.pair
+
+    def of(self, graph: Graph, labels: Array) -> float:
+        return float(self._of_each(graph, np.array([labels], dtype=np.int8))[0])
+
+    def best(self, graph: Graph, candidates: Labels) -> Labels:
+        """The row of `candidates` of highest likelihood."""
+        best: Labels = candidates[self._of_each(graph, candidates).argmax()]
+        return best
+
+    def _of_each(self, graph: Graph, candidates: Labels) -> Floats:
+        if candidates.shape[1:] != (graph.n,):
+            raise ValueError(f"a labelling must have {graph.n} entries, not the shape {candidates.shape[1:]}")
+        return log_likelihoods(*graph.arrays, self._weights, self.prior, candidates)
+
+    def scores(self, graph: Graph, labels: Array) -> Floats:
+        """scores[v, r]: what v would add to L in community r, given the other labels."""
+        k = self.model.k
+        present, absent = graph.profiles(labels, k)
+        sizes = np.bincount(labels, minlength=k)
+        scores = np.tile(self.prior[:, None], graph.n)
+        # Term by term, so that equal profiles give equal bits and a tie stays a tie.
+        for s in range(1 if self.model.planted else k):
+            scores += np.outer(self.present[s], present[:, s])
+            if self.model.censored:
+                scores += np.outer(self.absent[s], absent[:, s])
+            elif not self.model.planted:
+                scores += np.outer(self.pair[s], sizes[s] - (labels == s))
+        return scores.T
+
+
+def classify(model: BlockModel, scores: Floats, stream: Stream) -> Labels:
+    """The K vertices of highest scores[:, 0] in a planted model, otherwise each vertex's best community.
+
+    Ties are broken at random. Scores that differ by rounding alone are ties.
+    """
+    labels = np.empty(model.n, np.int8)
+    if model.planted:
+        mark_largest(_rounded(scores[:, 0]), model.K, stream.state(), labels)
+    else:
+        mark_best(_rounded(scores.T - scores[:, 0]), stream.state(), labels)
+    return labels
+
+
+def _rounded(scores: Floats) -> Floats:
+    return np.rint(np.ascontiguousarray(scores) * 2.0**30)
+
+
+def _planted_weights(model: BlockModel) -> tuple[float, float]:
+    """The weights of a present and of an absent pair inside the set."""
+    p, q = float(model.P[0, 0]), float(model.P[0, 1])
+    if p == q:
+        return 0.0, 0.0
+    sign = math.copysign(1, p - q)
+    if not model.censored:
+        return sign, 0.0
+    # An infinite log-ratio makes the order lexicographic: its count outweighs any value of the other.
+    infinite = (0 in (p, q), 1 in (p, q))
+    if any(infinite):
+        dominant = 1 if all(infinite) else model.K * (model.K - 1) // 2 + 1
+        return sign * (dominant if infinite[0] else 1), -sign * (dominant if infinite[1] else 1)
+    return math.log(p / q), math.log((1 - p) / (1 - q))

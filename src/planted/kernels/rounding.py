@@ -1,0 +1,107 @@
+"""From scores to labels."""
+
+import numpy as np
+
+from planted.arrays import Array, Floats, Labels
+from planted.kernels.compiler import kernel
+from planted.kernels.random import load, next_uniform, save
+from planted.kernels.vectors import add_multiple
+
+
+@kernel
+def mark_largest(scores: Array, count: int, state: Array, labels: Labels) -> None:
+    """Give label 0 to the `count` largest scores, ties broken uniformly at random, and 1 to the rest.
+
+    It bisects for a cut: counting runs in vector lanes, which sorting and quickselect do not.
+    """
+    number = scores.dtype.type
+    low, high = _extent(scores, number(-np.inf), number(np.inf))
+    above = 0  # how many exceed `high`; the count-th largest score stays in [low, high]
+    steps = 0
+    while low < high:
+        middle = number(low / 2 + high / 2)
+        middle = middle if middle < high else low
+        exceed = np.int32(0)
+        for v in range(scores.size):
+            exceed = np.int32(exceed + np.int32(scores[v] > middle))
+        if exceed <= count:
+            high, above = middle, int(exceed)
+            if above == count:
+                break
+        else:
+            low = np.nextafter(middle, high)
+        steps += 1
+        if steps % 16 == 0:  # a tie would take every bit to find
+            low, high = _extent(scores, low, high)
+    for v in range(scores.size):
+        labels[v] = scores[v] <= high
+    if above < count:
+        tied, held = 0, load(state)
+        for v in range(scores.size):
+            tied += scores[v] == high
+        for v in range(scores.size):
+            if scores[v] == high:
+                uniform, held = next_uniform(held)
+                if uniform * tied < count - above:
+                    labels[v] = 0
+                    above += 1
+                tied -= 1
+        save(held, state)
+
+
+@kernel
+def _extent(scores: Array, low: float, high: float) -> tuple[float, float]:
+    """The least and greatest of the scores in [low, high]."""
+    least, greatest = high, low
+    for v in range(scores.size):
+        least = min(least, scores[v] if scores[v] >= low else high)
+        greatest = max(greatest, scores[v] if scores[v] <= high else low)
+    return least, greatest
+
+
+@kernel
+def mark_best(scores: Array, state: Array, labels: Labels) -> None:
+    """Give vertex v the r of highest scores[r, v], ties broken uniformly at random."""
+    held = load(state)
+    for v in range(labels.size):
+        best, ties = 0, 1
+        for r in range(1, len(scores)):
+            if scores[r, v] == scores[best, v]:
+                ties += 1
+                uniform, held = next_uniform(held)
+                best = r if uniform * ties < 1 else best
+            else:
+                better = scores[r, v] > scores[best, v]
+                best, ties = (r, 1) if better else (best, ties)
+        labels[v] = best
+    save(held, state)
+
+
+@kernel
+def round_combinations(vectors: Array, coefficients: Floats, threshold: Floats, planted: int, state: Array) -> Labels:
+    """A labelling for each c, from the scores Σ_m coefficients[c, m, i]·vectors[m] − threshold[i].
+
+    With one score, community 0 is the `planted` largest or, if that is 0, the positive ones.
+    """
+    n, width = vectors.shape[1], threshold.size
+    candidates = np.empty((len(coefficients), n), np.int8)
+    scores = np.zeros((max(width, 2), n), np.float32)
+    for c in range(len(coefficients)):
+        labels = candidates[c]
+        for i in range(width):
+            score = scores[i]
+            score[:] = -threshold[i]
+            for m in range(len(vectors)):
+                add_multiple(score, coefficients[c, m, i], vectors[m])
+        if planted:
+            mark_largest(scores[0], planted, state, labels)
+            continue
+        if width == 1:
+            score, ties = scores[0], False
+            for v in range(n):
+                labels[v] = score[v] < 0
+                ties |= score[v] == 0
+            if not ties:
+                continue
+        mark_best(scores, state, labels)
+    return candidates
