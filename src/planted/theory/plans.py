@@ -11,6 +11,7 @@ from planted.errors import InputError
 from planted.theory.one_matrix import best_one_matrix
 from planted.theory.parameters import Blocks
 from planted.theory.plan import Encoding, Plan
+from planted.theory.prediction import predicted_success
 from planted.theory.profiles import block_ys
 from planted.theory.scores import Scores, success
 from planted.theory.small import first_best
@@ -189,7 +190,7 @@ def _plan(
         constants |= {
             "radius": eigen.radius[chosen[c[:, 0] != 0]].max(),
             "exponent": tails.exponents.min(),
-            "predicted_spectral": success(model, tails),
+            "predicted_spectral": min(success(model, tails), predicted_success(model)),
         }
     return Plan(tuple(encodings), threshold, {name: float(value) for name, value in constants.items()})
 
@@ -201,7 +202,7 @@ def _featureless(model: Blocks) -> bool:
 def _random(model: Blocks) -> Plan:
     if model.k > 2:
         return Plan((), np.zeros(model.k), {})
-    return Plan((), np.zeros(1), {"exponent": 0.0, "predicted_spectral": 0.0})
+    return Plan((), np.zeros(1), {"exponent": 0.0, "predicted_spectral": predicted_success(model)})
 
 
 def _check(model: Blocks, **given: float | None) -> None:

@@ -6,8 +6,23 @@ import numpy as np
 
 from planted.arrays import Floats
 from planted.errors import InputError
-from planted.theory.divergence import closest
+from planted.theory.divergence import chernoff_point, closest
 from planted.theory.parameters import Blocks
+
+
+def chances(model: Blocks) -> Floats:
+    """(3, k, k): the probabilities that a pair is present, absent and censored."""
+    alpha, P = model.alpha, model.P
+    return np.array([alpha * P, alpha * (1 - P), np.full_like(P, 1 - alpha)])
+
+
+def meeting_chances(model: Blocks, pair: tuple[int, int]) -> tuple[float, Floats]:
+    """ξ, and the chances (3, k) of a vertex that is as hard as can be to place in either community of the pair."""
+    first, second = (chances(model)[:, i] for i in pair)
+    xi, _ = chernoff_point(*((law[:2] * model.sizes).ravel().tolist() for law in (first, second)))
+    xi = min(max(xi, 0.1), 0.9)  # it runs to 0 or 1 at the edges of a grid
+    meeting = first**xi * second ** (1 - xi)
+    return xi, meeting / np.maximum(meeting.sum(axis=0), 1e-300)
 
 
 def mean_profiles(model: Blocks) -> Floats:

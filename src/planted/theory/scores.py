@@ -13,9 +13,9 @@ import numpy as np
 
 from planted.arrays import Array, Floats
 from planted.theory import small
-from planted.theory.divergence import chernoff_point
 from planted.theory.parameters import Blocks
-from planted.theory.spectrum import Spectrum, chances
+from planted.theory.profiles import chances, meeting_chances
+from planted.theory.spectrum import Spectrum
 
 FLOOR = 1e-3
 
@@ -44,10 +44,7 @@ class Scores:
     def between(cls, model: Blocks, spectrum: Spectrum, pair: tuple[int, int], chosen: Array) -> "Scores":
         """`chosen` (d, B) holds the numbers of each candidate's eigenvectors."""
         law, sizes = chances(model).transpose(1, 0, 2)[list(pair)], model.sizes[:, None]
-        profiles = (law[:, :2] * model.sizes).reshape(2, -1).tolist()
-        xi = min(max(chernoff_point(*profiles)[0], 0.1), 0.9)
-        meeting = law[0] ** xi * law[1] ** (1 - xi)
-        meeting /= meeting.sum(axis=0) + 1e-300
+        xi, meeting = meeting_chances(model, pair)
         mean = meeting.T @ spectrum.values
         centred = spectrum.values[:, None] - mean
         reaction = centred * centred * spectrum.resolvent

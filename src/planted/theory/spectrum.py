@@ -17,6 +17,7 @@ import numpy as np
 from planted.arrays import Floats
 from planted.theory import small
 from planted.theory.parameters import Blocks
+from planted.theory.profiles import chances
 
 LOST = 0.999  # the radius of an eigenvector in the bulk: the limit 1 is singular
 GROUP = 0.25  # with k ≥ 3, eigenvectors whose λ* are this close are rotated onto their u* together
@@ -34,13 +35,6 @@ class Spectrum:
     radius: Floats  # (A,)
     means: Floats  # (k, A) of an entry of the observed unit eigenvector, oriented like u*
     covariances: Floats  # (k, A, A) between the entries of two eigenvectors at one vertex
-
-
-def chances(model: Blocks) -> Floats:
-    """(3, k, k): the probabilities that a pair is present, absent and censored."""
-    return np.array(
-        [model.alpha * model.P, model.alpha * (1 - model.P), np.full_like(model.P, 1 - model.alpha)]
-    )
 
 
 def spectrum(model: Blocks, ys: Floats) -> Spectrum:
