@@ -1,6 +1,59 @@
-"""Exact recovery of planted structure in (censored) random graphs."""
+"""Exact recovery of planted structure in (censored) random graphs.
+
+The models and the theory load at once. What needs Numba, pandas or Matplotlib loads on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from planted import theory
-from planted.models import CPDS, CSBM, PDS, SBM
+from planted.errors import InputError, NotConverged
+from planted.models import CPDS, CSBM, PDS, SBM, BlockModel
 
-__all__ = ["CPDS", "CSBM", "PDS", "SBM", "theory"]
+_HOMES = {
+    "Graph": "graphs.graph",
+    "load": "experiment.results",
+    "mle_verdict": "experiment.recover",
+    "proved_optimal": "experiment.recover",
+    "recover": "experiment.recover",
+    "simulate": "experiment.simulate",
+}
+
+if TYPE_CHECKING:
+    from planted import figures
+    from planted.experiment.recover import mle_verdict, proved_optimal, recover
+    from planted.experiment.results import load
+    from planted.experiment.simulate import simulate
+    from planted.graphs.graph import Graph
+else:
+
+    def __getattr__(name):
+        if name == "figures":
+            return import_module("planted.figures")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'planted' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"planted.{_HOMES[name]}"), name)
+        return globals()[name]
+
+
+__all__ = [
+    "CPDS",
+    "CSBM",
+    "PDS",
+    "SBM",
+    "BlockModel",
+    "Graph",
+    "InputError",
+    "NotConverged",
+    "figures",
+    "load",
+    "mle_verdict",
+    "proved_optimal",
+    "recover",
+    "simulate",
+    "theory",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__

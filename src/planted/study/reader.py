@@ -6,7 +6,7 @@ from pathlib import Path
 
 from planted.errors import InputError
 from planted.models import BlockModel
-from planted.study import limits
+from planted.models.checks import MAX_SAMPLED_N, MAX_SAMPLED_PAIRS
 from planted.study.cells import resolve_cells
 from planted.study.choices import check_figure
 from planted.study.document import load_document
@@ -28,18 +28,13 @@ def read_study(path: str | Path) -> Study:
             check_sizes(cells.models)
         with _within("estimators"):
             specs = resolve_estimators(listed(file.estimators), cells.models, path.parent)
-        budget = resolve_budget(file.trials)
-        if (rows := len(cells.models) * len(specs) * budget.max) > limits.MAX_ROWS:
-            raise InputError(
-                f"trials: cells × estimators × trials is {rows:,}; the limit is {limits.MAX_ROWS:,}"
-            )
         study = Study(
             name=path.stem,
             title=(file.title or path.stem).strip(),
             model=file.model,
             cells=cells.models,
             estimators=specs,
-            trials=budget,
+            trials=resolve_budget(file.trials),
             seed=file.seed,
             swept=cells.swept,
             caption=file.caption.strip(),
@@ -67,8 +62,11 @@ def resolve_budget(trials: int | Adaptive) -> Budget:
 
 
 def check_sizes(models: Sequence[BlockModel]) -> None:
-    if (n := max(model.n for model in models)) > limits.MAX_N:
-        raise InputError(f"n is {n:,}; the limit is {limits.MAX_N:,}")
+    for model in models:
+        if model.n > MAX_SAMPLED_N:
+            raise InputError(f"n is {model.n:,}; the limit is {MAX_SAMPLED_N:,}")
+        if (pairs := sum(model.expected_pairs)) > MAX_SAMPLED_PAIRS:
+            raise InputError(f"{model} has about {pairs:.2g} pairs; the limit is {MAX_SAMPLED_PAIRS:.0e}")
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """A study after it has been read and checked: what every later stage works from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -28,6 +28,7 @@ class EstimatorSpec:
     label: str
     options: tuple[tuple[str, Option], ...] = ()  # sorted by name
     use: UserFunction | None = None
+    function: Callable[..., Any] | None = None  # passed from Python, so never stored
 
     @property
     def key(self) -> str:

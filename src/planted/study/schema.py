@@ -13,7 +13,6 @@ from pydantic import (
     Field,
     PlainValidator,
     Tag,
-    TypeAdapter,
     ValidationError,
     WithJsonSchema,
     model_validator,
@@ -28,6 +27,7 @@ from planted.study.document import NUMERAL
 from planted.study.names import suggestion
 
 T = TypeVar("T")
+S = TypeVar("S", bound=BaseModel)
 
 
 def _number(value: object) -> Fraction:
@@ -212,6 +212,12 @@ def _scalar(value: object) -> object:
     return value
 
 
+def _use(value: object) -> object:
+    if not isinstance(value, str) and not callable(value):
+        raise ValueError(f"it must be written file.py:function, not {value}")
+    return value
+
+
 Scalar = Annotated[Any, PlainValidator(_scalar), WithJsonSchema({"type": ["number", "string", "boolean"]})]
 _NAME_SCHEMA = WithJsonSchema({"enum": list(CATALOGUE)})
 
@@ -224,7 +230,9 @@ class Entry(Section):
 
     name: Annotated[str, _NAME_SCHEMA] | None = None
     """One of ours."""
-    use: str | None = None
+    use: (
+        Annotated[str | Callable[..., Any], PlainValidator(_use), WithJsonSchema({"type": "string"})] | None
+    ) = None
     """Your own, as file.py:function. The path is relative to the study file."""
     depends: OneOrSome[str] | None = None
     """Other files whose contents your function's results depend on."""
@@ -291,6 +299,20 @@ class StudyFile(Section):
     """The figures to draw, in place of those that follow from the sweeps."""
 
 
+class Estimators(Section):
+    """The argument of the Python functions that is written as in a study."""
+
+    estimators: OneOrSome[Estimator]
+
+
+class Run(Section):
+    """The other arguments of `simulate`."""
+
+    trials: Trials
+    seed: Seed
+    jobs: Annotated[int, PlainValidator(_whole(1, 4096))]
+
+
 _PLAIN_WORDS = {
     "missing": "this key is required",
     "too_short": "the list is empty",
@@ -299,10 +321,10 @@ _PLAIN_WORDS = {
 }
 
 
-def validate(shape: type[T], data: object) -> T:
+def validate(shape: type[S], data: object) -> S:
     """`data` in the given shape, or an `InputError` with the first mistake's key and cause."""
     try:
-        return TypeAdapter(shape).validate_python(data)
+        return shape.model_validate(data)
     except ValidationError as errors:
         error = errors.errors()[0]
     cause = _PLAIN_WORDS.get(error["type"], error["msg"].removeprefix("Value error, "))
