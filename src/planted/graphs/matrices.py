@@ -35,7 +35,9 @@ def _checked(given: Any, name: str) -> Any:
     shape = np.shape(given)
     if len(shape) != 2 or shape[0] != shape[1] or shape[0] < 2:
         raise InputError(f"{name} must be a square matrix of at least two vertices, not of shape {shape}")
-    matrix = sparse.csr_array(given if sparse.issparse(given) else np.asarray(given), dtype=np.float64, copy=True)
+    matrix = sparse.csr_array(
+        given if sparse.issparse(given) else np.asarray(given), dtype=np.float64, copy=True
+    )
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     weighted = sparse.csr_array((matrix.data != 1, matrix.indices, matrix.indptr), shape=shape)

@@ -5,12 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from planted.arrays import Floats, Labels
-from planted.errors import InputError
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs, tile_side
 from planted.kernels.sampling import sample_dense, sample_labels, sample_sparse
 from planted.models import BlockModel
-from planted.models.checks import MAX_SAMPLED_N, MAX_SAMPLED_PAIRS
 from planted.study.seeds import Stream
 
 
@@ -28,11 +26,7 @@ def sample(model: BlockModel, stream: Stream) -> tuple[Graph, Labels]:
 
 @lru_cache(maxsize=16)
 def _chances(model: BlockModel) -> tuple[int, Floats, Floats]:
-    pairs = sum(model.expected_pairs)
-    if model.n > MAX_SAMPLED_N or pairs > MAX_SAMPLED_PAIRS:
-        raise InputError(
-            f"{model} has about {pairs:.2g} pairs; sampling stops at n={MAX_SAMPLED_N:,} and {MAX_SAMPLED_PAIRS:.0e} pairs"
-        )
+    model.check_samplable()
     present = model.alpha * model.P
     kept = np.full_like(present, model.alpha) if model.censored else present
-    return tile_side(model.n, pairs / (2 if model.censored else 1)), kept, present
+    return tile_side(model.n, sum(model.expected_pairs) / (2 if model.censored else 1)), kept, present

@@ -59,11 +59,18 @@ def _sum_over(labels: Labels, r: int, values: Array, shift: int, mask: int) -> i
 
 @kernel
 def log_likelihoods(
-    layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], weights: Floats, prior: Floats, candidates: Labels
+    layouts: tuple[Layout, Layout],
+    degrees: tuple[Array, Array],
+    weights: Floats,
+    prior: Floats,
+    candidates: Labels,
 ) -> Floats:
     """For each labelling, Σ weights[kind, r, s] over present, absent and all pairs, plus Σ prior[r] over vertices."""
     k = prior.size
-    counts = (block_counts(layouts[0], degrees[0], candidates, k), block_counts(layouts[1], degrees[1], candidates, k))
+    counts = (
+        block_counts(layouts[0], degrees[0], candidates, k),
+        block_counts(layouts[1], degrees[1], candidates, k),
+    )
     values, sizes = np.zeros(len(candidates)), np.empty(k)
     for c in range(len(candidates)):
         labels = candidates[c]

@@ -47,9 +47,13 @@ def lanczos(
         if first > last:
             break
         if first < last:
-            _two_products(layouts, weights, unit, basis[0, j], basis[1, j], basis[0, j + 1], basis[1, j + 1], work)
+            _two_products(
+                layouts, weights, unit, basis[0, j], basis[1, j], basis[0, j + 1], basis[1, j + 1], work
+            )
         else:
-            _one_product(layouts, weights[first], unit, basis[first, j], basis[first, j + 1], work.view(np.int32))
+            _one_product(
+                layouts, weights[first], unit, basis[first, j], basis[first, j + 1], work.view(np.int32)
+            )
         for m in range(first, last + 1):
             w = basis[m, j + 1]
             if j:
@@ -67,7 +71,9 @@ def lanczos(
                 due = breakdowns[m] >= count or _orthonormalise(basis[m], j + 1) < 1e-3
             else:
                 due = j >= count and breakdowns[m] == 0 and (j < 32 or j % 4 == 0)
-            if (due or j == steps - 1) and _converged(alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance, ritz):
+            if (due or j == steps - 1) and _converged(
+                alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance, ritz
+            ):
                 taken[m] = j + 1
                 for row in range(min(count, j + 1)):
                     place = _place(row, wanted[m])
@@ -118,7 +124,12 @@ def _orthonormalise(basis: Array, j: int) -> float:
 @kernel
 def _noise(degrees: tuple[Array, Array], weights: Floats, seed: int, out: Array) -> None:
     """Fixed pseudo-random values in [−1, 1], and zeros where the matrix has an empty row."""
-    held = (Word(0x9E3779B97F4A7C15), Word(0xBF58476D1CE4E5B9), Word(0x94D049BB133111EB), Word(seed) << Word(32))
+    held = (
+        Word(0x9E3779B97F4A7C15),
+        Word(0xBF58476D1CE4E5B9),
+        Word(0x94D049BB133111EB),
+        Word(seed) << Word(32),
+    )
     for _ in range(12):
         _, held = next_uniform(held)
     present, absent = int(weights[0] != 0), int(weights[1] != 0)
@@ -151,7 +162,9 @@ def _start(degrees: tuple[Array, Array], weights: Floats, out: Array) -> bool:
 
 
 @kernel
-def _one_product(layouts: tuple[Layout, Layout], weights: Floats, unit: float, x: Array, out: Array, work: Array) -> None:
+def _one_product(
+    layouts: tuple[Layout, Layout], weights: Floats, unit: float, x: Array, out: Array, work: Array
+) -> None:
     fixed, sums, factor = work[: x.size], work[x.size : 2 * x.size], np.float32(unit)
     for v in range(x.size):
         fixed[v] = np.int32(x[v] * factor)

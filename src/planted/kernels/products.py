@@ -53,7 +53,9 @@ def _add_dense(bits: Array, x: Array, out: Array) -> None:
         for v in range(n):
             i = 8 * v
             first = (table[b[i]] + table[256 + b[i + 1]]) + (table[512 + b[i + 2]] + table[768 + b[i + 3]])
-            last = (table[1024 + b[i + 4]] + table[1280 + b[i + 5]]) + (table[1536 + b[i + 6]] + table[1792 + b[i + 7]])
+            last = (table[1024 + b[i + 4]] + table[1280 + b[i + 5]]) + (
+                table[1536 + b[i + 6]] + table[1792 + b[i + 7]]
+            )
             out[v] += first + last
 
 

@@ -78,7 +78,9 @@ def mark_best(scores: Array, state: Array, labels: Labels) -> None:
 
 
 @kernel
-def round_combinations(vectors: Array, coefficients: Floats, threshold: Floats, planted: int, state: Array) -> Labels:
+def round_combinations(
+    vectors: Array, coefficients: Floats, threshold: Floats, planted: int, state: Array
+) -> Labels:
     """A labelling for each c, from the scores Σ_m coefficients[c, m, i]·vectors[m] − threshold[i].
 
     With one score, community 0 is the `planted` largest or, if that is 0, the positive ones.

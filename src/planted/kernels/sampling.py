@@ -34,7 +34,9 @@ def sample_labels(state: Array, n: int, planted: int, shares: Floats) -> Labels:
 
 
 @kernel
-def sample_sparse(state: Array, labels: Labels, kept: Floats, present: Floats, side: int) -> tuple[Layout, Layout]:
+def sample_sparse(
+    state: Array, labels: Labels, kept: Floats, present: Floats, side: int
+) -> tuple[Layout, Layout]:
     """Keep a pair of communities (r, s) with chance kept[r, s], as present with chance present[r, s] ≤ that.
 
     The gap to the next kept pair is the whole part of an exponential. The fractional part is independent
@@ -61,7 +63,11 @@ def sample_sparse(state: Array, labels: Labels, kept: Floats, present: Floats, s
                             first, filled_first, second, filled_second,
                         )  # fmt: skip
             for kind, filled in enumerate((filled_first, filled_second)):
-                tiles[kind, tile, 0], tiles[kind, tile, 1], tiles[kind, tile, 2] = row * side, column * side, filled
+                tiles[kind, tile, 0], tiles[kind, tile, 1], tiles[kind, tile, 2] = (
+                    row * side,
+                    column * side,
+                    filled,
+                )
             tile += 1
     return (
         sparse_layout(first[: 2 * filled_first].reshape(-1, 2), tiles[0]),
@@ -138,7 +144,9 @@ def _sample_block(
 
 
 @kernel
-def sample_dense(state: Array, labels: Labels, P: Floats, alpha: float, censored: bool) -> tuple[Layout, Layout]:
+def sample_dense(
+    state: Array, labels: Labels, P: Floats, alpha: float, censored: bool
+) -> tuple[Layout, Layout]:
     """Reveal each pair with chance α, as present with chance P[r, s]: 64 pairs at a time."""
     n, k = labels.size, len(P)
     words = (n + 63) // 64

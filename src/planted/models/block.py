@@ -16,6 +16,9 @@ from planted.errors import InputError
 if TYPE_CHECKING:
     from planted.graphs.graph import Graph
 
+MAX_SAMPLED_N = 10**7
+MAX_SAMPLED_PAIRS = 10**10
+
 Vector = tuple[Fraction, ...]
 Parameter = int | Fraction | Vector | tuple[Vector, ...]
 
@@ -68,6 +71,21 @@ class BlockModel(ABC):
         present = float(self.sizes @ self.P @ self.sizes) * self.alpha / 2 * (1 - 1 / self.n)
         return present, self.alpha * self.n * (self.n - 1) / 2 - present if self.censored else 0.0
 
+    def exact(self, name: str) -> Fraction:
+        """A scalar parameter."""
+        value = self.parameters[name]
+        assert not isinstance(value, tuple)
+        return Fraction(value)
+
+    def check_samplable(self) -> None:
+        pairs = sum(self.expected_pairs)
+        if self.n > MAX_SAMPLED_N:
+            raise InputError(f"n={self.n:,} is past the limit of {MAX_SAMPLED_N:,} for a sampled graph")
+        if pairs > MAX_SAMPLED_PAIRS:
+            raise InputError(
+                f"{self} has about {pairs:.2g} pairs to keep; the limit is {MAX_SAMPLED_PAIRS:.0e}"
+            )
+
     def sample(self, seed: int = 0, trial: int = 0) -> tuple[Graph, Labels]:
         """The graph of one trial, and each vertex's true community."""
         from planted.graphs.sampling import sample
@@ -82,10 +100,9 @@ class BlockModel(ABC):
         return hash(self.key)
 
     def __repr__(self) -> str:
-        shown = ", ".join(
-            f"{name}={np.array(value, dtype=float).tolist()}" for name, value in self.parameters.items()
-        )
-        return f"{type(self).__name__}({shown.replace('.0,', ',')})"
+        values = {name: np.array(value, dtype=float).tolist() for name, value in self.parameters.items()}
+        shown = ", ".join(f"{name}={value}".removesuffix(".0") for name, value in values.items())
+        return f"{type(self).__name__}({shown})"
 
 
 def _text(value: Parameter) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from planted.errors import InputError
 from planted.models import checks
 from planted.models.block import BlockModel, Parameter, Vector
 from planted.models.numbers import Number, exact
-from planted.theory.divergence import chernoff_hellinger, delta_plus, f
+from planted.theory.divergence import closest, delta_plus, f
+from planted.theory.profiles import mean_profiles
 
 Matrix = Sequence[Sequence[Number]] | Floats
 Named = tuple[tuple[tuple[str, object], ...], ...]
@@ -40,7 +40,7 @@ class PDS(BlockModel):
 
 
 class CPDS(BlockModel):
-    """Censored planted dense subgraph: probabilities p inside and q elsewhere, revealed with chance t·log n/n."""
+    """Censored planted dense subgraph: p inside the set, q elsewhere, revealed with chance t·log n/n."""
 
     name, planted, censored = "cpds", True, True
 
@@ -89,11 +89,11 @@ class CSBM(BlockModel):
     @cached_property
     def signal(self) -> float:
         """t/t_c."""
-        return self.t * _closest(np.hstack([self.shares * self.P, self.shares * (1 - self.P)]))
+        return self.t * closest(mean_profiles(self))
 
 
 class SBM(BlockModel):
-    """Uncensored block model, probabilities Q·log n/n: give a1, a2 and b, or a list `rho` and a matrix `Q`."""
+    """Uncensored block model, P = Q·log n/n: give a1, a2 and b, or a list `rho` and a matrix `Q`."""
 
     name, planted, censored = "sbm", False, False
 
@@ -116,14 +116,10 @@ class SBM(BlockModel):
     @cached_property
     def signal(self) -> float:
         """The least Δ₊(ρ∘Q_i, ρ∘Q_j)."""
-        return _closest(self.shares * self.Q)
+        return closest(self.shares * self.Q)
 
 
 MODELS: dict[str, type[BlockModel]] = {model.name: model for model in (PDS, CPDS, CSBM, SBM)}
-
-
-def _closest(profiles: Floats) -> float:
-    return min(chernoff_hellinger(mu, nu) for mu, nu in combinations(profiles.tolist(), 2))
 
 
 def _matrix(

@@ -12,8 +12,6 @@ from planted.models.block import Vector
 from planted.models.numbers import exact
 
 MAX_N = 10**15  # for the theory
-MAX_SAMPLED_N = 30_000_000
-MAX_SAMPLED_PAIRS = 10**10
 MAX_COMMUNITIES = 6  # naming k communities tries k! orders
 
 

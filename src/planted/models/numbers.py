@@ -11,7 +11,8 @@ Number = int | float | str | Fraction
 
 
 def exact(value: object, name: str = "value") -> Fraction:
-    """Text and integers are taken exactly; a float becomes the simplest fraction within a relative 1e-12.
+    """Text, integers and floats of up to ten digits are taken as written. A longer float becomes the simplest
+    fraction within a relative 1e-12.
 
     >>> exact(1 / 3), exact(0.29), exact("1e5"), exact("1/4")
     (Fraction(1, 3), Fraction(29, 100), Fraction(100000, 1), Fraction(1, 4))
@@ -36,6 +37,8 @@ def exact(value: object, name: str = "value") -> Fraction:
 def _from_float(value: float) -> Fraction:
     if value.is_integer():
         return Fraction(int(value))
+    if float(f"{value:.10g}") == value:  # so that a value copied from a table names the same model
+        return Fraction(repr(value))
     size = abs(Fraction(value))
     simplest = _simplest_between(size - size / 10**12, size + size / 10**12)
     return simplest if value > 0 else -simplest

@@ -33,7 +33,7 @@ def trial_stream(model: BlockModel, seed: int, trial: int) -> Stream:
 
 
 def estimator_stream(model: BlockModel, seed: int, trial: int, estimator: str) -> Stream:
-    """An estimator's own stream in a trial. It is no child of the graph's, so it says nothing of the truth."""
+    """An estimator's own stream in a trial. It is no child of the graph's, so it hides the truth."""
     return Stream(
         _digest(f"{estimator}|{model.key}|{operator.index(seed)}|{operator.index(trial)}|own".encode())
     )

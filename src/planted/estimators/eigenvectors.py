@@ -1,0 +1,53 @@
+"""The eigenvectors that a plan asks of a graph, found once for all the estimators of a trial."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from planted.arrays import Array
+from planted.errors import NotConverged
+from planted.graphs.graph import Graph
+from planted.kernels.lanczos import lanczos
+
+TOLERANCE = 1e-3  # on the residual, relative to the eigenvalue
+MAX_ITERATIONS = 300  # enough for an eigenvalue at the edge of the bulk, at any n
+
+
+class Request(NamedTuple):
+    """The `top` highest and `bottom` lowest eigenvectors of present·(present pairs) + absent·(absent pairs)."""
+
+    present: float
+    absent: float
+    top: int
+    bottom: int
+    max_iterations: int = MAX_ITERATIONS
+
+
+def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
+    """Unit float32 rows, by request and then by decreasing eigenvalue. Two requests share each product."""
+    missing = [request for request in requests if not graph.holds(request)]
+    solved: dict[Request, Array | None] = {}
+
+    def solve(request: Request) -> Array | None:
+        if not solved:
+            solved.update(_solve(graph, missing))
+        return solved[request]
+
+    found = []
+    for request in requests:
+        vectors = graph.shared(request, partial(solve, request))
+        if vectors is None:
+            raise NotConverged(f"Lanczos did not converge in {request.max_iterations} iterations")
+        found.append(vectors)
+    return found[0] if len(found) == 1 else np.concatenate(found)
+
+
+def _solve(graph: Graph, requests: Sequence[Request]) -> dict[Request, Array | None]:
+    weights = np.array([request[:2] for request in requests], dtype=np.float64)
+    wanted = np.array([request[2:4] for request in requests], dtype=np.int64)
+    # Only the rows that Lanczos reaches take up memory.
+    basis = np.empty((len(requests), min(requests[0].max_iterations, graph.n) + 1, graph.n), np.float32)
+    vectors, steps = lanczos(*graph.arrays, weights, wanted, TOLERANCE, basis)
+    return {r: vectors[m, : r.top + r.bottom] if steps[m] >= 0 else None for m, r in enumerate(requests)}

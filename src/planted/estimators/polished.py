@@ -1,0 +1,108 @@
+"""A spectral estimate, then the likelihood climbed to a local optimum."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from planted.arrays import Floats, Labels
+from planted.errors import NotConverged
+from planted.estimators.base import Estimator
+from planted.estimators.degree import degree
+from planted.estimators.likelihood import Likelihood, classify
+from planted.estimators.spectral import spectral_one, spectral_two, tuned_two
+from planted.graphs.graph import Graph
+from planted.models import BlockModel
+from planted.study.seeds import Stream
+
+GAIN = 1e-7  # less is rounding error
+SHORTLIST = 256  # the vertices of most gain, among which moves are made between two products
+
+
+def polished(model: BlockModel) -> Estimator:
+    """Climb from the model's best spectral estimate and from the degree estimate, and keep the higher."""
+    likelihood = Likelihood(model)
+    spectral = (spectral_two if model.k > 2 else tuned_two) if model.name == "csbm" else spectral_one
+    starts = [degree(model), spectral(model)]
+
+    def estimate(graph: Graph, stream: Stream) -> Labels:
+        summits = []
+        for number, start in enumerate(starts):
+            with suppress(NotConverged):  # the degrees always give a start
+                labels = start.estimate(graph, stream.child(f"start {number}"))
+                assert labels is not None
+                summits.append(climb(likelihood, graph, labels, stream.child(f"climb {number}")))
+        return likelihood.best(graph, np.array(summits))
+
+    return Estimator(estimate, starts[1].constants)
+
+
+def climb(likelihood: Likelihood, graph: Graph, labels: Labels, stream: Stream) -> Labels:
+    """Raise the likelihood until no move of one vertex (with K fixed, no swap of two) raises it further.
+
+    All vertices move at once while that helps, which is quick; then they move one by one, which cannot cycle.
+    """
+    model, value = likelihood.model, likelihood.of(graph, labels)
+    while True:
+        scores = likelihood.scores(graph, labels)
+        stream = stream.child("step")
+        moved = classify(model, scores, stream)
+        gain = likelihood.of(graph, moved) - value if (moved != labels).any() else 0.0
+        if gain <= GAIN:
+            # A random order settles equal gains, so that vertex numbers do not.
+            order = stream.generator().permutation(graph.n)
+            moved = (_swaps if model.planted else _flips)(likelihood, graph, labels, scores, order)
+            gain = likelihood.of(graph, moved) - value if (moved != labels).any() else 0.0
+            if gain <= GAIN:
+                return labels
+        labels, value = moved, value + gain
+
+
+def _couplings(likelihood: Likelihood, graph: Graph, vertices: Labels) -> list[tuple[Floats, Floats]]:
+    """Each kind of pair among `vertices`, with its k×k weights."""
+    kinds = [
+        (graph.present.among(vertices), likelihood.present),
+        (1 - np.eye(vertices.size), likelihood.pair),
+    ]
+    return kinds if graph.absent is None else [kinds[0], (graph.absent.among(vertices), likelihood.absent)]
+
+
+def _flips(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Labels) -> Labels:
+    """Greedy moves of single vertices, among those that stand to gain most."""
+    gains = (scores.max(axis=1) - scores[np.arange(graph.n), labels])[order]
+    shortlist = order[np.argsort(-gains, kind="stable")[: min(SHORTLIST, np.count_nonzero(gains > GAIN))]]
+    if not shortlist.size:
+        return labels
+    kinds, scores, own = _couplings(likelihood, graph, shortlist), scores[shortlist], labels[shortlist]
+    for v in range(shortlist.size):
+        r = scores[v].argmax()
+        if scores[v, r] - scores[v, own[v]] > GAIN:
+            for pairs, weights in kinds:
+                scores += np.outer(pairs[v], weights[r] - weights[own[v]])
+            own[v] = r
+    moved = labels.copy()
+    moved[shortlist] = own
+    return moved
+
+
+def _swaps(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Labels) -> Labels:
+    """Greedy swaps between the lowest scores inside the set and the highest outside."""
+    score, inside, outside = scores[:, 0], order[labels[order] == 0], order[labels[order] == 1]
+    slack = -min(likelihood.present[0, 0], likelihood.absent[0, 0], 0)  # what the pair's own weight can add
+    low = inside[score[inside] < score[outside].max() + slack - GAIN]
+    high = outside[score[outside] > score[inside].min() - slack + GAIN]
+    if not low.size:
+        return labels
+    low = low[np.argsort(score[low], kind="stable")[:SHORTLIST]]
+    shortlist = np.concatenate([low, high[np.argsort(-score[high], kind="stable")[:SHORTLIST]]])
+    W = sum(pairs * weights[0, 0] for pairs, weights in _couplings(likelihood, graph, shortlist))
+    score, leaving, entering = score[shortlist], np.arange(low.size), np.arange(low.size, shortlist.size)
+    while True:
+        gains = score[entering] - score[leaving, None] - W[np.ix_(leaving, entering)]
+        i, j = np.unravel_index(gains.argmax(), gains.shape)
+        if gains[i, j] <= GAIN:
+            break
+        score += W[entering[j]] - W[leaving[i]]
+        leaving[i], entering[j] = entering[j], leaving[i]
+    moved = labels.copy()
+    moved[shortlist[leaving]], moved[shortlist[entering]] = 0, 1
+    return moved
