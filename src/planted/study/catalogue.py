@@ -11,7 +11,9 @@ OptionReader = Callable[[object, str], int | float]
 
 
 def _encoding(value: object, name: str) -> float:
-    return float(checks.rate(value, name, zero=False))
+    if not 0 <= (y := exact(value, name)) <= 10**6:
+        raise InputError(f"{name} must lie between 0 and 1e6, not {float(y):g}")
+    return float(y)
 
 
 def _chance(value: object, name: str) -> float:

@@ -21,12 +21,17 @@ class Numeral(str):
 
 def load_document(path: Path) -> Any:
     """The file's mappings and lists, with every scalar as text, a `Numeral`, a bool or None."""
+    try:
+        return parse(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def parse(text: str | bytes) -> Any:
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _Constructor
     try:
-        return yaml.load(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+        return yaml.load(text)
     except MarkedYAMLError as error:
         raise InputError(_syntax(error)) from None
     except YAMLError as error:

@@ -1,5 +1,6 @@
 """The shape of a study file. One definition validates it and gives editors its JSON Schema."""
 
+import json
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -17,6 +18,7 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
+from pydantic.json_schema import GenerateJsonSchema
 
 from planted.errors import InputError
 from planted.models import MODELS
@@ -88,6 +90,7 @@ Number = Annotated[Fraction, PlainValidator(_number), _NUMBER_SCHEMA]
 Steps = Annotated[int, PlainValidator(_whole(1, limits.MAX_CELLS)), _NUMBER_SCHEMA]
 Count = Annotated[int, PlainValidator(_whole(1, limits.MAX_TRIALS)), _NUMBER_SCHEMA]
 Seed = Annotated[int, PlainValidator(_whole(0, limits.MAX_SEED)), _NUMBER_SCHEMA]
+Model = Annotated[str, PlainValidator(_model), WithJsonSchema({"enum": list(MODELS)})]
 Some = Annotated[list[T], Field(min_length=1)]
 OneOrSome = Annotated[
     Annotated[T, Tag("<one>")] | Annotated[Some[T], Tag("<list>")], Discriminator(_one_or_list)
@@ -287,7 +290,7 @@ class StudyFile(Section):
     """The heading of its figures. The default is the file's name."""
     caption: str = ""
     """Your own words on the study, for the report."""
-    model: Annotated[str, PlainValidator(_model), WithJsonSchema({"enum": list(MODELS)})]
+    model: Model
     parameters: OneOrSome[Grid]
     """One grid, or a list of grids whose cells are joined."""
     solve: Solve | None = None
@@ -303,6 +306,13 @@ class Estimators(Section):
     """The argument of the Python functions that is written as in a study."""
 
     estimators: OneOrSome[Estimator]
+
+
+class Point(Section):
+    """The arguments of `planted threshold`."""
+
+    model: Model
+    parameters: Grid
 
 
 class Run(Section):
@@ -335,6 +345,26 @@ def validate(shape: type[S], data: object) -> S:
     )
     cause = cause.replace("Input should", "it must")
     raise InputError(f"{key.removeprefix('.')}: {cause.removeprefix('it ')}" if key else cause)
+
+
+def json_schema() -> str:
+    return json.dumps(StudyFile.model_json_schema(schema_generator=_ForEditors), indent=1, ensure_ascii=False)
+
+
+class _ForEditors(GenerateJsonSchema):
+    """A key may be left out, but never left empty; and a title that repeats its key says nothing."""
+
+    def generate(self, schema: Any, mode: Any = "validation") -> dict[str, Any]:
+        return {"$schema": self.schema_dialect, **super().generate(schema, mode)}
+
+    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return {key: value for key, value in super().default_schema(schema).items() if value is not None}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
 
 
 def listed(value: T | list[T]) -> list[T]:

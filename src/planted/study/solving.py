@@ -64,8 +64,6 @@ def _proportional(at_one: BlockModel) -> Callable[[float], float]:
 def _bracketed(
     probe: BlockModel, unknown: tuple[str, ...], start: float, side: str
 ) -> Callable[[float], float]:
-    from scipy.optimize import brentq
-
     values = {key: float(value) for key, value in probe.parameters.items() if key != "n"}  # type: ignore[arg-type]
     margin = 0 if probe.planted else 1e-9  # the other models exclude the ends
     top = 1 if probe.censored else probe.n / math.log(probe.n)
@@ -76,8 +74,8 @@ def _bracketed(
         value = min(root * root, top)
         return math.sqrt(max(_SIGNALS[probe.name](**values | dict.fromkeys(unknown, value)), 0))
 
-    ends = {math.sqrt(value): strength(math.sqrt(value)) for value in (end, start)}
-    least, most = ends[math.sqrt(start)], ends[math.sqrt(end)]
+    near, far = math.sqrt(start), math.sqrt(end)
+    least, most = strength(near), strength(far)
 
     def root(signal: float) -> float:
         target = math.sqrt(signal)
@@ -89,9 +87,24 @@ def _bracketed(
                 f"no {' = '.join(unknown)} {side} {start:g} gives this signal; "
                 f"it runs from {least**2:.4g} to {most**2:.4g} there"
             )
-        found = brentq(
-            lambda x: (ends[x] if x in ends else strength(x)) - target, *ends, xtol=1e-300, rtol=1e-13
-        )
-        return float(found) ** 2
+        return _zero(lambda x: strength(x) - target, (near, least - target), (far, most - target)) ** 2
 
     return root
+
+
+def _zero(function: Callable[[float], float], old: tuple[float, float], new: tuple[float, float]) -> float:
+    """Anderson and Björck's false position, from two (x, value) of opposite signs.
+
+    Importing SciPy's root finders takes as long as solving ten thousand cells.
+    """
+    (x0, y0), (x1, y1) = old, new
+    for _ in range(200):
+        x = x1 - y1 * (x1 - x0) / (y1 - y0)
+        if abs(x - x1) <= 1e-13 * x or (y := function(x)) == 0:
+            break
+        if (y > 0) != (y1 > 0):
+            x0, y0 = x1, y1
+        else:
+            y0 *= 1 - y / y1 if y / y1 < 1 else 0.5
+        x1, y1 = x, y
+    return x
