@@ -1,0 +1,65 @@
+"""Whether the MLE is a given labelling, and the best labelling that can be found where none is given."""
+
+from contextlib import suppress
+
+from planted.arrays import Labels
+from planted.estimators.base import Outcome, Verdict
+from planted.estimators.mle.objective import Flips, Objective, Problem
+from planted.estimators.mle.proof import proved_rival
+from planted.estimators.mle.search import Exhausted, exact_rival, nearby_rival, smallest_move
+from planted.graphs.graph import Graph
+from planted.models import BlockModel
+from planted.study.seeds import Stream, estimator_stream
+
+EXACT_UP_TO = 24  # vertices
+
+
+def mle(model: BlockModel) -> Verdict:
+    """The MLE succeeds if no labelling of another partition beats the truth. Ties are broken at random."""
+    objective = Objective(model)
+
+    def decide(graph: Graph, truth: Labels, stream: Stream) -> Outcome:
+        try:
+            rival = find_rival(Problem(objective, graph, stream), truth, stream)
+        except Exhausted:
+            return "undecided"
+        return "success" if rival is None else "failure"
+
+    def estimate(graph: Graph, stream: Stream) -> Labels:
+        from planted.estimators.polished import polished
+
+        problem, labels = Problem(objective, graph, stream), polished(model).estimate(graph, stream)
+        with suppress(Exhausted):
+            while (rival := find_rival(problem, labels, stream)) is not None:
+                labels = rival
+        return Flips(problem, labels).with_mirror()[0].labels
+
+    return Verdict(decide, estimate)
+
+
+def is_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 0) -> bool | None:
+    """True if no labelling of another partition is more likely, False if one is, None if neither is proved."""
+    stream = estimator_stream(model, seed, 0, "mle")
+    try:
+        return find_rival(Problem(Objective(model), graph, None), labels, stream) is None
+    except Exhausted:
+        return None
+
+
+def find_rival(problem: Problem, labels: Labels, stream: Stream) -> Labels | None:
+    """A labelling that beats these labels and their mirror image, or None if there is proved to be none."""
+    objective, images = problem.objective, Flips(problem, labels).with_mirror()
+    best = images[0]
+    move, margin = smallest_move(best)
+    if margin < -objective.tie - objective.strongest * objective.balanced:
+        return best.flipped(move)
+    if margin <= objective.tie + objective.strongest and (rival := nearby_rival(best, 8, 1e4)) is not None:
+        return rival
+    try:
+        return proved_rival(images, stream)
+    except Exhausted:
+        if labels.size <= EXACT_UP_TO:
+            return exact_rival(best)
+        if (rival := nearby_rival(best, 32, 1e6)) is None:
+            raise
+        return rival
