@@ -70,8 +70,8 @@ def _crossings(model: BlockModel, unknown: str) -> str:
     found = []
     for side in ("below", "above"):
         with suppress(InputError):  # the signal does not reach 1 on this side
-            value = solver(model.name, known, (unknown,), side)(Fraction(1)).parameters[unknown]
-            found.append(f"{float(value):.6g}")  # type: ignore[arg-type]
+            value = solver(model.name, known, (unknown,), side)(Fraction(1)).exact(unknown)
+            found.append(f"{float(value):.6g}")
     return " and ".join(found)
 
 

@@ -10,7 +10,7 @@ from planted.errors import InputError
 from planted.experiment.runner import run_cell
 from planted.experiment.tables import trials_frame
 from planted.models import BlockModel
-from planted.study.reader import check_sizes, resolve_budget
+from planted.study.reader import resolve_budget
 from planted.study.schema import Run, validate
 from planted.study.specs import python_estimators
 
@@ -38,7 +38,7 @@ def simulate(
     """
     if not isinstance(model, BlockModel):
         raise InputError(f"model must be a PDS, CPDS, CSBM or SBM, not {model!r}")
-    check_sizes([model])
+    model.check_samplable()
     specs = python_estimators(estimators, model)
     run = validate(Run, {"trials": trials, "seed": seed, "jobs": jobs})
     with tqdm(unit="trial", delay=2, leave=False, disable=not progress) as bar:

@@ -108,14 +108,17 @@ def _unknown(name: str, axes: Axes, solve: Solve | None) -> tuple[str, ...]:
     for key in axes:
         if key not in (*accepted, "signal"):
             raise InputError(f"{name} has no parameter {key}; {suggestion(key, accepted)}")
-    matrix = bool(axes.keys() & {"P", "Q"})
-    if isinstance(axes.get("rho", [0])[0], list) and MODELS[name].planted:
+    rho = axes.get("rho", [None])
+    shares = isinstance(rho[0], list)
+    matrix = bool(axes.keys() & {"P", "Q"}) or (shares and len(rho[0]) > 2)
+    if shares and MODELS[name].planted:
         raise InputError(f"rho is the planted set's share in {name}, so it takes no list of shares")
-    if matrix and len(axes.get("rho", [])) > 1 and not isinstance(axes["rho"][0], list):
+    if matrix and len(rho) > 2 and not shares and len(axes[accepted[-1]][0]) > 2:
         raise InputError("a list of rho is a sweep; with a matrix, write rho: {shares: [...]}")
-    if matrix and axes.keys() & {"p1", "p2", "q", "a1", "a2", "b"}:
-        raise InputError(f"give either {', '.join(accepted[-4:-1])} or the matrix {accepted[-1]}, not both")
-    needed = [key for key in accepted if (key in ("n", "rho", "t") if matrix else key not in ("P", "Q"))]
+    scalars = accepted[-4:-1]
+    if accepted[-1] in axes and matrix and axes.keys() & scalars:
+        raise InputError(f"give either {', '.join(scalars)} or the matrix {accepted[-1]}, not both")
+    needed = [key for key in accepted if key not in (scalars if matrix else ("P", "Q"))]
     missing = tuple(key for key in needed if key not in axes)
     unknown: tuple[str, ...] = ()
     if "signal" in axes:

@@ -54,8 +54,5 @@ def _check_axes(figure: Figure, swept: list[str]) -> None:
 def _approaches_uncensored(study: Study) -> bool:
     if study.model != "cpds" or "t" not in study.swept:
         return False
-    limits = set()
-    for cell in study.cells:
-        n, rho, t, p, q = cell.parameters.values()
-        limits.add((n, rho, t * p, t * q))  # type: ignore[operator]
-    return len(limits) == 1
+    cells = (map(cell.exact, ("n", "rho", "t", "p", "q")) for cell in study.cells)
+    return len({(n, rho, t * p, t * q) for n, rho, t, p, q in cells}) == 1

@@ -72,11 +72,12 @@ class _Constructor(SafeConstructor):
         return super().construct_mapping(node, deep)
 
     def construct_sequence(self, node: SequenceNode, deep: bool = False) -> Any:
-        # [0,5, 1,5] is valid YAML for four numbers, but was surely meant as two.
+        # Seldom meant, [0,5, 1,5] is valid YAML for four numbers, and [1,000] for two.
         pairs = list(pairwise(node.value))
-        glued = [pair for pair in pairs if _glued(*pair)]
-        if glued and any(after.start_mark.index - before.end_mark.index > 1 for before, after in pairs):
-            raise _comma(*glued[0])
+        spaced = any(after.start_mark.index - before.end_mark.index > 1 for before, after in pairs)
+        for before, after in pairs:
+            if _glued(before, after) and (spaced or re.match(r"0\d", after.value)):
+                raise _comma(before, after)
         return super().construct_sequence(node, deep)
 
 

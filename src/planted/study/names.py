@@ -11,5 +11,5 @@ def suggestion(name: object, known: Iterable[str]) -> str:
     ('did you mean trials?', 'choose from a, b')
     """
     names = {each.lower(): each for each in known}
-    near = get_close_matches(str(name).lower(), names, n=1, cutoff=0.7)
+    near = get_close_matches(str(name).lower(), names, n=1, cutoff=0.65)
     return f"did you mean {names[near[0]]}?" if near else f"choose from {', '.join(names.values())}"

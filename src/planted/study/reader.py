@@ -1,12 +1,10 @@
 """Reading a study file. Every mistake is one `InputError`: the file, the key, and the cause."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from planted.errors import InputError
-from planted.models import BlockModel
-from planted.models.checks import MAX_SAMPLED_N, MAX_SAMPLED_PAIRS
 from planted.study.cells import resolve_cells
 from planted.study.choices import check_figure
 from planted.study.document import load_document
@@ -25,7 +23,8 @@ def read_study(path: str | Path) -> Study:
         file = validate(StudyFile, document)
         with _within("parameters"):
             cells = resolve_cells(file.model, listed(file.parameters), file.solve)
-            check_sizes(cells.models)
+            for model in cells.models:
+                model.check_samplable()
         with _within("estimators"):
             specs = resolve_estimators(listed(file.estimators), cells.models, path.parent)
         study = Study(
@@ -59,14 +58,6 @@ def read_studies(paths: Iterable[str | Path]) -> list[Study]:
 
 def resolve_budget(trials: int | Adaptive) -> Budget:
     return Budget(trials.max, float(trials.half_width)) if isinstance(trials, Adaptive) else Budget(trials)
-
-
-def check_sizes(models: Sequence[BlockModel]) -> None:
-    for model in models:
-        if model.n > MAX_SAMPLED_N:
-            raise InputError(f"n is {model.n:,}; the limit is {MAX_SAMPLED_N:,}")
-        if (pairs := sum(model.expected_pairs)) > MAX_SAMPLED_PAIRS:
-            raise InputError(f"{model} has about {pairs:.2g} pairs; the limit is {MAX_SAMPLED_PAIRS:.0e}")
 
 
 @contextmanager

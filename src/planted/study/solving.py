@@ -64,7 +64,7 @@ def _proportional(at_one: BlockModel) -> Callable[[float], float]:
 def _bracketed(
     probe: BlockModel, unknown: tuple[str, ...], start: float, side: str
 ) -> Callable[[float], float]:
-    values = {key: float(value) for key, value in probe.parameters.items() if key != "n"}  # type: ignore[arg-type]
+    values = {key: float(probe.exact(key)) for key in probe.parameters if key != "n"}
     margin = 0 if probe.planted else 1e-9  # the other models exclude the ends
     top = 1 if probe.censored else probe.n / math.log(probe.n)
     end = top * (1 - margin) if side == "above" else margin

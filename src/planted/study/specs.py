@@ -94,6 +94,8 @@ def _named(entry: Entry, folder: Path) -> EstimatorSpec:
     if entry.use is not None:
         return _callable(entry.use, entry.label)
     name = str(entry.name).lower()
+    if "," in name:
+        raise InputError(f"write a list in brackets: [{entry.name}]")
     if name not in CATALOGUE:
         hint = f"for your own, write {{use: {entry.name}}}" if ".py" in name else suggestion(name, CATALOGUE)
         raise InputError(f"there is no estimator {entry.name}; {hint}")
