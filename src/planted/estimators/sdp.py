@@ -1,0 +1,73 @@
+"""The semidefinite relaxation of the MLE for a planted set, solved by SCS through CVXPY.
+
+Hajek, Wu and Xu, "Achieving exact cluster recovery threshold via semidefinite programming": maximise ±⟨A, Z⟩ over
+Z ⪰ 0, Z ≥ 0, Z_ii ≤ 1, tr Z = K and 1ᵀZ1 = K². The sign is that of p − q, and A is spectral-one's matrix.
+"""
+
+import warnings
+from collections.abc import Callable
+
+import cvxpy as cp
+import numpy as np
+
+from planted.arrays import Floats, Labels
+from planted.errors import NotConverged
+from planted.estimators.base import Estimator
+from planted.estimators.likelihood import classify
+from planted.graphs.graph import Graph
+from planted.models import BlockModel
+from planted.study.seeds import Stream
+from planted.theory import plans
+
+TOLERANCE = 1e-6  # the solver's, on its residuals and its duality gap
+RESOLUTION = 1e-3  # entries of Z closer than this are equal
+MAX_ITERATIONS = 20_000
+
+
+def sdp(model: BlockModel) -> Estimator:
+    """The K largest diagonal entries of the solution, with ties broken at random."""
+    solution = _solver(model)
+    return Estimator(lambda graph, stream: _rounded(model, solution(graph), stream))
+
+
+def sdp_exact(model: BlockModel) -> Estimator:
+    """The set whose indicator ξ has Z = ξξᵀ. Any other solution is a failure without a labelling."""
+    solution = _solver(model)
+
+    def estimate(graph: Graph, stream: Stream) -> Labels | None:
+        Z = solution(graph)
+        labels = _rounded(model, Z, stream)
+        return labels if np.abs(Z - np.outer(labels == 0, labels == 0)).max() < RESOLUTION else None
+
+    return Estimator(estimate)
+
+
+def _rounded(model: BlockModel, Z: Floats, stream: Stream) -> Labels:
+    return classify(model, np.rint(Z.diagonal()[:, None] / RESOLUTION), stream)
+
+
+def _solver(model: BlockModel) -> Callable[[Graph], Floats]:
+    """Z as a function of the graph: one solve serves both estimators of a trial."""
+    encodings, sign = plans.spectral_one(model).encodings, np.sign(model.P[0, 0] - model.P[0, 1])
+
+    def solution(graph: Graph) -> Floats:
+        everyone, A = np.arange(graph.n), np.zeros((graph.n, graph.n))
+        for encoding in encodings:  # none where there is no signal
+            A += encoding.present * graph.present.among(everyone)
+            if graph.absent is not None:
+                A += encoding.absent * graph.absent.among(everyone)
+        Z = graph.shared(("sdp", model), lambda: _solve(sign * A, model.K))
+        if Z is None:
+            raise NotConverged(f"SCS did not solve the relaxation in {MAX_ITERATIONS} iterations")
+        return Z
+
+    return solution
+
+
+def _solve(A: Floats, K: int) -> Floats | None:
+    Z = cp.Variable(A.shape, PSD=True)
+    constraints = [cp.upper_tri(Z) >= 0, cp.diag(Z) <= 1, cp.trace(Z) == K, cp.sum(Z) / K == K]
+    problem = cp.Problem(cp.Maximize(cp.sum(cp.multiply(A / (np.abs(A).max() or 1), Z))), constraints)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # the status says the same
+        problem.solve(cp.SCS, eps=TOLERANCE, max_iters=MAX_ITERATIONS)
+    return np.asarray(Z.value) if problem.status == cp.OPTIMAL else None
