@@ -52,3 +52,8 @@ def two_matrix_plan(model, y1, y2):
 
 def exact(model, labels, truth):
     return bool((labels == truth).all() or (not model.planted and (labels != truth).all()))
+
+
+def uncensored_plan(model):
+    Q = model.Q
+    return [(0, np.log(Q[:, 0] / Q[:, 1]))], np.log(model.n) * model.shares @ (Q[:, 0] - Q[:, 1])

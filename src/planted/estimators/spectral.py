@@ -30,7 +30,7 @@ def spectral(model: BlockModel, plan: Plan, max_iterations: int = MAX_ITERATIONS
             lambda _, stream: sample_labels(stream.state(), model.n, planted, model.shares), plan.constants
         )
 
-    requests, rows = zip(*(_request(encoding, max_iterations) for encoding in encodings), strict=True)
+    requests, rows = zip(*(request_for(encoding, max_iterations) for encoding in encodings), strict=True)
     coefficients = np.concatenate([e.coefficients[taken] for e, taken in zip(encodings, rows, strict=True)])
     threshold, likelihood = np.array(plan.threshold, dtype=np.float64), Likelihood(model)
     mixed = any(len(group) > 1 for encoding in encodings for group in groups(encoding.eigenvalues))
@@ -47,7 +47,7 @@ def spectral(model: BlockModel, plan: Plan, max_iterations: int = MAX_ITERATIONS
     return Estimator(estimate, plan.constants)
 
 
-def _request(encoding: Encoding, max_iterations: int) -> tuple[Request, list[int]]:
+def request_for(encoding: Encoding, max_iterations: int = MAX_ITERATIONS) -> tuple[Request, list[int]]:
     """Each λ* is matched at the end of the spectrum that has its sign. Also, which λ* that takes."""
     values = encoding.eigenvalues
     # With k ≥ 3 an eigenvector that has no weight may still be mixed with one that has.

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.linalg import block_diag
+
+from planted import CPDS, CSBM, PDS
+from planted.errors import NotConverged
+from planted.estimators.eigenvectors import TOLERANCE, Request, eigenvectors
+from planted.graphs.graph import Graph
+from planted.graphs.pairs import Pairs
+from planted.kernels.layout import endpoints, pack
+
+
+def assert_matches_lapack(graph, request):
+    present, absent = graph.to_matrices()
+    matrix = request.present * present.toarray() + (
+        0 if absent is None else request.absent * absent.toarray()
+    )
+    used = matrix.any(axis=1)
+    values = np.linalg.eigvalsh(matrix[np.ix_(used, used)])[::-1]
+    values = np.concatenate([values[: request.top], values[values.size - request.bottom :]])
+    vectors = eigenvectors(graph, [request]).astype(float)
+    assert np.allclose(vectors @ vectors.T, np.eye(len(values)), atol=1e-4)
+    residuals = np.linalg.norm(vectors @ matrix - values[:, None] * vectors, axis=1)
+    assert (residuals <= 1.2 * TOLERANCE * abs(values) + 1e-5).all()
+    assert not vectors[:, ~used].any()
+
+
+@pytest.mark.parametrize(
+    ("model", "wanted"),
+    [
+        (PDS(600, 0.25, 30, 8), Request(1, 0, 2, 0)),
+        (PDS(600, 0.25, 7, 30), Request(1, 0, 1, 1)),
+        (PDS(600, 0.25, 12, 10), Request(1, 0, 2, 0)),
+        (PDS(600, 0.25, 3, 0), Request(1, 0, 1, 0)),
+        (CPDS(600, 0.25, 60, 0.7, 0.4), Request(1, -1.2, 1, 1)),
+        (CPDS(600, 0.25, 10, 0, 0.4), Request(0, -1, 0, 2)),
+        (CSBM(600, ["1/3"] * 3, 12, P=0.1 + 0.8 * np.eye(3)), Request(1, -1, 2, 1)),
+    ],
+    ids=str,
+)
+def test_sampled_graphs(model, wanted):
+    assert_matches_lapack(model.sample()[0], wanted)
+
+
+@given(st.integers(5, 14), st.integers(0, 2**32))
+def test_small_graphs(n, seed):
+    status = np.triu(np.random.default_rng(seed).integers(1, 3, (n, n)), 1)
+    assert_matches_lapack(
+        Graph.from_matrices(*(status + status.T == kind for kind in (1, 2))), Request(1, -0.7, 1, 1)
+    )
+
+
+@pytest.mark.parametrize("top", [2, 3])
+def test_a_repeated_eigenvalue_is_found_as_often_as_it_occurs(top):
+    cliques = block_diag(*[1 - np.eye(4)] * 3, 0)
+    assert_matches_lapack(Graph.from_matrices(cliques), Request(1, 0, top, 0))
+
+
+def test_the_bits_depend_on_neither_company_nor_layout_nor_storage_order():
+    model, requests = CSBM(900, 0.3, 7, 0.9, 0.6, 0.2), [Request(1, -0.5, 2, 0), Request(1, -2, 1, 1)]
+    graph, _ = model.sample()
+    together = eigenvectors(graph, requests)
+    for side in (0, 256):
+        shuffled = [
+            np.random.default_rng(0).permutation(endpoints(p.layout, p.count))
+            for p in (graph.present, graph.absent)
+        ]
+        other = Graph(*(Pairs(900, pack(900, *ends.T.copy(), side)) for ends in shuffled))
+        assert np.array_equal(
+            np.concatenate([eigenvectors(other, [request]) for request in requests]), together
+        )
+
+
+def test_too_few_iterations_are_reported():
+    with pytest.raises(NotConverged):
+        eigenvectors(PDS(600, 0.25, 12, 10).sample()[0], [Request(1, 0, 2, 0, max_iterations=5)])

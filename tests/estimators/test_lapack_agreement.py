@@ -1,0 +1,50 @@
+"""The spectral outcome, trial by trial at the transition, against plain float64 LAPACK on the same graphs."""
+
+import plain_spectral as plain
+import pytest
+
+from planted import CPDS, CSBM, PDS, SBM
+from planted.estimators.spectral import spectral_one, spectral_two
+from planted.study.seeds import estimator_stream
+
+QUICK = [
+    PDS(250, 0.25, 11.5, 2),
+    PDS(250, 0.25, 14, 30),
+    CPDS(250, 0.25, 40, 0.55, 0.2),
+    CPDS(250, 0.25, 40, 0.3, 0.7),
+    CSBM(250, 0.3, 6, 0.9, 0.6, 0.2),
+    SBM(250, 0.4, 9, 7, 2),
+]
+FULL = [
+    PDS(1000, 0.25, 10, 1),
+    PDS(1000, 0.25, 29, 10),
+    PDS(1000, 0.25, 9, 30),
+    CPDS(1000, 0.25, 100, 0.19, 0.05),
+    CPDS(1000, 0.25, 100, 0.41, 0.65),
+    CSBM(1000, 0.3, 6, 0.9, 0.6, 0.2),
+    CSBM(1000, 0.5, 10.4, 0.9, 0.1, 0.5),
+]
+
+
+@pytest.mark.parametrize(
+    "model", [*QUICK, *(pytest.param(model, marks=pytest.mark.thorough) for model in FULL)], ids=str
+)
+def test_outcomes_agree(model):
+    threshold = 0
+    if model.planted:
+        estimator, plan = spectral_one(model), plain.planted_plan(model)
+    elif model.censored:
+        estimator, plan = spectral_two(model, y1=0.7, y2=1.4), plain.two_matrix_plan(model, 0.7, 1.4)
+    else:
+        estimator, (plan, threshold) = spectral_one(model), plain.uncensored_plan(model)
+    ours, theirs = [], []
+    for trial in range(200):
+        graph, truth = model.sample(0, trial)
+        ours.append(
+            plain.exact(model, estimator.estimate(graph, estimator_stream(model, 0, trial, "")), truth)
+        )
+        theirs.append(plain.exact(model, plain.recover(graph, model, plan, threshold), truth))
+    agreed = sum(a == b for a, b in zip(ours, theirs, strict=True))
+    print(f"{model}: {sum(theirs)} successes, {agreed} of 200 agree")
+    assert 20 <= sum(theirs) <= 180  # on the transition
+    assert agreed >= 198
