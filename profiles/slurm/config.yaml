@@ -1,0 +1,6 @@
+# Copy this folder to add your site's partition and account: see docs/cluster.md.
+executor: slurm
+jobs: 200
+retries: 2
+keep-going: true
+latency-wait: 60
