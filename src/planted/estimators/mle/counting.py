@@ -17,6 +17,8 @@ from planted.kernels.flips import ascend, close_boxes
 GRAIN = 2**30  # centres are multiples of 1/GRAIN, so that their products with the graph are exact
 FEW = 3  # flips on a side, which are cheaper to try than to exclude
 PATIENCE = 5
+ASCENTS = 5
+STEP = 0.4
 MAX_CENTRES = 400
 
 
@@ -39,13 +41,13 @@ class Relaxation:
         sides = [side[free[side]] for side in flips.sides]
         self.sizes = np.array([side.size for side in sides])
         self.parts = slice(0, sides[0].size), slice(sides[0].size, None)
-        self._vertices, self._remainder, self._n = np.concatenate(sides), remainder, free.size
-        self._signs, self.diagonal = flips.signs[self._vertices], diagonal[self._vertices]
-        margins, means, pair = flips.margins[self._vertices], remainder.means(flips), objective.weights[2]
+        self.vertices, self._remainder, self._n = np.concatenate(sides), remainder, free.size
+        self._signs, self.diagonal = flips.signs[self.vertices], diagonal[self.vertices]
+        margins, means, pair = flips.margins[self.vertices], remainder.means(flips), objective.weights[2]
         # The weight of all pairs joins the means, less its diagonal, which is linear.
         self.means = SIGNS * (means + pair)
         self._slopes = self.diagonal - margins - pair / 2
-        sums = (objective.weights[:2] @ counts[:2].reshape(2, -1)).reshape(2, -1).take(self._vertices, axis=1)
+        sums = (objective.weights[:2] @ counts[:2].reshape(2, -1)).reshape(2, -1).take(self.vertices, axis=1)
         self._to_sides = (
             (sums - (means * self.sizes).T.repeat(self.sizes, axis=1)) * self._signs * SIGNS[:, :1]
         )
@@ -60,13 +62,13 @@ class Relaxation:
 
     def ascended(self, centre: Floats, slopes: Floats, counts: Floats) -> tuple[Floats, Floats]:
         """A step of projected gradient towards the tightest centre with these counts, and R times it."""
-        steps = 0.4 / self.diagonal
+        steps = STEP / self.diagonal
         for part, count in zip(self.parts, counts, strict=True):
             ascend(centre[part], slopes[part], steps[part], count)
         x = np.zeros(self._n, np.int64)
-        x[self._vertices] = signed = np.rint(centre * GRAIN) * self._signs
+        x[self.vertices] = signed = np.rint(centre * GRAIN) * self._signs
         unit = self._signs / GRAIN
-        return signed * unit, self._remainder.times(x)[self._vertices] * unit
+        return signed * unit, self._remainder.times(x)[self.vertices] * unit
 
     def tangent(self, centre: Floats, product: Floats) -> tuple[Floats, float]:
         """The gain is at most slopesᵀf + constant + ½kᵀ·means·k."""
@@ -102,3 +104,27 @@ def flip_limits(flips: Flips, relaxation: Relaxation, limits: Counts) -> Counts:
         )
     reached = [knots[indices.max(initial=0) + 1] - 1 for indices in boxes.nonzero()]
     return np.asarray(np.minimum(reached, limits))
+
+
+def flip_costs(flips: Flips, relaxation: Relaxation, limits: Counts) -> tuple[Floats, float]:
+    """A cost ≥ 0 for each vertex, and a budget that the flips of a rival within `limits` keep to."""
+    parts, means = relaxation.parts, relaxation.means
+    balanced = flips.objective.balanced
+    # Within the limits, the means add at most this much to each flip of a side.
+    rates = np.full(2, max(means.sum(), 0) * limits[0] / 4) if balanced else np.maximum(means, 0) @ limits / 2
+    rates = rates.repeat(relaxation.sizes)
+    centre, product = relaxation.uniform(np.zeros(2))
+    for _ in range(ASCENTS):
+        slopes = relaxation.tangent(centre, product)[0] + rates
+        moved = np.clip(centre + STEP * slopes / relaxation.diagonal, 0, 1)
+        counts = np.array([moved[part].sum() for part in parts])
+        centre, product = relaxation.ascended(centre, slopes, np.full(2, counts.mean()) if balanced else counts)
+    slopes, constant = relaxation.tangent(centre, product)
+    slopes += rates
+    if balanced:  # a constant may move between the sides: take the one that leaves the least budget
+        first, second = (np.sort(slopes[part])[::-1][: relaxation.sizes.min()] for part in parts)
+        j = min(np.count_nonzero(first + second > 0), first.size - 1)
+        slopes -= np.array([1, -1]).repeat(relaxation.sizes) * (first[j] - second[j]) / 2
+    costs = np.full(flips.labels.size, np.inf)
+    costs[relaxation.vertices] = np.maximum(-slopes, 0)
+    return costs, float(np.maximum(slopes, 0).sum() + constant - relaxation.floor)

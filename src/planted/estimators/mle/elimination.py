@@ -11,9 +11,12 @@ import numpy as np
 from planted.arrays import Array, Counts, Floats
 from planted.estimators.mle.counting import ladder
 from planted.estimators.mle.objective import Flips
+from planted.kernels.lanes import lane_sums
+
+QUANTILES = np.array([0.02, 0.06, 0.15, 0.4])
 
 
-def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts) -> Array:
+def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts, caps: Floats) -> Array:
     """Those of the `free` vertices that remain possible. `counts` are each vertex's pairs with the free ones."""
     objective, alive = flips.objective, np.zeros(free.size, bool)
     sides = [side[free[side]] for side in flips.sides]
@@ -22,7 +25,7 @@ def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts) -> Arra
         for r, side in enumerate(sides):
             if limits[r]:
                 partners = limits - (np.arange(2) == r)
-                alive[side] = _potentials(flips, r, side, counts, partners[:, None, None])[0] >= -slack
+                alive[side] = _potentials(flips, r, side, counts, partners[:, None, None], caps)[0] >= -slack
         return alive
     # With k swaps, a flipped vertex pairs with one whose potential is at most the k-th largest of the other side.
     most = min(limits[0], sides[0].size, sides[1].size)
@@ -31,7 +34,7 @@ def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts) -> Arra
         return alive
     low, high = np.array(spans).T
     partners = np.array([high - 1, high - 1])[:, :, None]
-    potentials = [_potentials(flips, r, side, counts, partners) for r, side in enumerate(sides)]
+    potentials = [_potentials(flips, r, side, counts, partners, caps) for r, side in enumerate(sides)]
     kth = [np.sort(rows)[np.arange(low.size), -low] for rows in potentials]
     slack += max(-objective.by_status.min(), 0)
     possible = kth[0] + kth[1] >= -slack
@@ -40,7 +43,7 @@ def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts) -> Arra
     return alive
 
 
-def _potentials(flips: Flips, r: int, side: Counts, counts: Floats, partners: Counts) -> Floats:
+def _potentials(flips: Flips, r: int, side: Counts, counts: Floats, partners: Counts, caps: Floats) -> Floats:
     """For vertices of side r: the largest sum of couplings to partners[s] vertices of each side s, less the margin."""
     present, absent, pairs = counts.take(side, axis=2)
     available = present, absent, pairs - present - absent
@@ -51,4 +54,26 @@ def _potentials(flips: Flips, r: int, side: Counts, counts: Floats, partners: Co
             taken = np.minimum(left, available[status][s])
             potentials += couplings[status] * taken
             left = left - taken
+    return np.minimum(potentials, caps[side])
+
+
+def affordable(flips: Flips, costs: Floats, budget: float) -> Floats:
+    """The potentials, given that the costs of all flips sum to at most the budget.
+
+    For any price λ ≥ 0, Σ_u J_vu f_u ≤ λ·(budget − cost_v) + Σ_u (J_vu − λ·cost_u)⁺. Each lane tries one price.
+    """
+    objective, graph = flips.objective, flips.problem.graph
+    potentials, free = np.full(graph.n, -np.inf), costs <= budget
+    if not free.any():
+        return potentials
+    typical = np.sort(costs[free])[(np.count_nonzero(free) * QUANTILES).astype(int)]
+    prices = objective.strongest / np.maximum(typical, 1e-3 * objective.size or 1.0)
+    charges = np.where(free[:, None], np.outer(np.minimum(costs, budget), prices), np.inf)
+    unit = (objective.strongest or 1.0) * graph.n * 2.0**-30
+    for sign, side in zip((1, -1), flips.sides, strict=True):
+        worth = np.maximum(np.outer(objective.by_status, sign * flips.signs)[:, :, None] - charges, 0)
+        total = prices * budget - charges[side] + worth[2].sum(axis=0)
+        for layout, values in zip(graph.arrays[0], worth[:2], strict=True):
+            total += unit * lane_sums(layout, np.ceil(values / unit).astype(np.int32))[side]
+        potentials[side] = total.min(axis=1) - flips.margins[side]
     return potentials
