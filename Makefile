@@ -1,0 +1,34 @@
+# Needs only Python 3.11 or later: uv is installed into .uv, and fills .venv from the lock.
+PYTHON ?= python3
+CORES ?= all
+UV := .uv/bin/uv
+SYNC := $(UV) sync --quiet --frozen --inexact --python $(PYTHON)
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: figures test validate benchmark gallery install install-tests
+
+figures: install  ## run the default studies
+	snakemake --cores $(CORES) --quiet all
+
+test: install-tests  ## lint, types and tests
+	ruff check .
+	ruff format --check .
+	mypy
+	pytest --numprocesses auto --dist worksteal
+
+validate: install-tests  ## the long, seeded checks
+	pytest --numprocesses auto --dist worksteal -m thorough
+
+benchmark: $(UV)  ## the figures of docs/speed.md
+	$(SYNC) --group benchmark
+	python benchmarks/speed.py
+
+install: $(UV)
+	$(SYNC)
+
+install-tests: $(UV)
+	$(SYNC) --all-extras --group test
+
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet --disable-pip-version-check uv
