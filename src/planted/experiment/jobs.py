@@ -24,7 +24,7 @@ from planted.experiment.store import STORE, Key, Run, segments, write_segment
 from planted.study.resolved import Study
 from planted.theory.prediction import predicted_success
 
-#: A job saves at the first pause after this long, so a crash costs under 30 s or else the one trial in flight.
+#: A job saves at the first pause after this long, so a crash costs under 30 s or the one trial in flight.
 SAVE_SECONDS = 15
 CHANGED = "the code has changed since this run was planned; run the same command again"
 

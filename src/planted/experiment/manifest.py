@@ -7,7 +7,6 @@
 
 import json
 import math
-
 import re
 import shutil
 from collections.abc import Iterable

@@ -47,7 +47,7 @@ def _versions(libraries: Iterable[str]) -> dict[str, str]:
 
 
 def _commit() -> str | None:
-    """Of the checkout, marked if it has been edited, or of the git URL that the package was installed from."""
+    """Of the checkout, marked if edited, or of the git URL that the package was installed from."""
     if (WORKFLOW / ".git").exists():
         command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
         try:

@@ -39,7 +39,7 @@ class Chunk:
 
 @dataclass(unsafe_hash=True)
 class Bench:
-    """A cell and its estimators, each built on first use. A copy sent to another process equals the original."""
+    """A cell and its estimators, each built on first use. A copy in another process equals it."""
 
     model: BlockModel = field(compare=False)
     specs: Sequence[EstimatorSpec] = field(compare=False)

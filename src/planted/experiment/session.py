@@ -89,7 +89,7 @@ class Session:
 
 
 def _with_plain_path(manifest: Manifest) -> Manifest:
-    """The same manifest through a link, so that no rule or scheduler meets a brace or quote in a folder's name."""
+    """The manifest through a link, so that no rule or scheduler meets a brace or quote in a folder's name."""
     link = Path(".snakemake", "planted", digest(str(manifest.work)))
     link.parent.mkdir(parents=True, exist_ok=True)
     new = scratch(link)

@@ -32,7 +32,7 @@ class Settings:
 
 
 def read_settings(config: Mapping[str, Any], argv: Sequence[str] = ()) -> Settings:
-    """Snakemake's `config` over config/config.yaml. Paths that the user gives start at the working directory."""
+    """Snakemake's `config` over config/config.yaml. The user's paths start at the working directory."""
     given = dict(config)
     if "model" in given or "parameters" in given:
         raise InputError(

@@ -26,7 +26,7 @@ def interval(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def trials_needed(series: Series, budget: Budget) -> int:
-    """The trial count at which the rule stops or, if trials before it are missing, the least that it could be.
+    """The trial count at which the rule stops or, if trials before it are missing, the least it could be.
 
     The rule looks after every batch, and stops when the intervals for "success" and for "not failure" are
     both narrow. It reads trials in order, so whatever else the series holds makes no difference.

@@ -79,10 +79,11 @@ class Survey:
 
     def outline(self) -> str:
         stored = sum(balance.stored for balance in self.balances)
+        expected = sum(balance.expected for balance in self.balances)
         if not self.shards:
             return f"All {stored:,} trials are in the store."
         return (
-            f"About {sum(balance.expected for balance in self.balances):,} trials to run ({stored:,} stored): "
+            f"About {expected:,} trials to run ({stored:,} stored): "
             f"{counted(len(self.shards), 'job')}, about "
             f"{duration(sum(shard.seconds for shard in self.shards))} on one core."
         )
@@ -107,7 +108,8 @@ def check(studies: Sequence[Study], results: Path, cores: int | None = None, clu
     for balance in found.balances:
         study = balance.pinned.study
         lines += [
-            f"{study.name}: {counted(len(study.cells), 'cell')} × {counted(len(study.estimators), 'estimator')}",
+            f"{study.name}: {counted(len(study.cells), 'cell')} × "
+            f"{counted(len(study.estimators), 'estimator')}",
             f"  trials in the store  {balance.stored:,}",
             f"  trials to run        {'about ' * (study.trials.half_width is not None)}{balance.expected:,}",
         ]

@@ -34,7 +34,7 @@ class Cell:
 
 
 def write_summary(path: Path, cells: Sequence[Cell], specs: Sequence[EstimatorSpec]) -> None:
-    """A row for each cell and estimator. Parameters and swept options are in full, other floats to 6 digits."""
+    """A row for each cell and estimator. Parameters and swept options in full, other floats to 6 digits."""
     columns = {name: list(map(_in_full, values)) for name, values in _identities(cells, specs).items()}
     series = [each for cell in cells for each in cell.series]
     counts = np.array([np.bincount(each.rows["outcome"], minlength=len(OUTCOMES)) for each in series])

@@ -1,4 +1,4 @@
-"""One trial: sample a graph, run each method on it, and score the answers. Every stored row comes from here."""
+"""One trial: sample a graph, run each method on it, and score the answers. All stored rows start here."""
 
 from collections.abc import Mapping
 from time import perf_counter

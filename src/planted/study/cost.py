@@ -1,4 +1,4 @@
-"""What a trial will cost, from its parameters alone. It sizes jobs and requests, and never affects a result."""
+"""What a trial will cost, from its parameters alone. It sizes jobs, and never affects a result."""
 
 import math
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from planted.study.resolved import Budget, EstimatorSpec
 
 
 class Rate(NamedTuple):
-    """The seconds of one trial: `fixed` + `vertex`·n + `pair`·(stored pairs). Fitted by benchmarks/cost.py."""
+    """A trial's seconds: `fixed` + `vertex`·n + `pair`·(stored pairs). Fitted by benchmarks/cost.py."""
 
     fixed: float
     vertex: float
