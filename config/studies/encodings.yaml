@@ -7,10 +7,9 @@ parameters:
   - {n: 2000, rho: 0.5, p1: 0.95, p2: 0.05, q: 0.5, signal: 1.5}
   - {n: 2000, rho: 0.3, p1: 0.9, p2: 0.6, q: 0.2, signal: 1.2}
 estimators:
-  # The two ranges interleave, because y1 and y2 must differ.
   - name: spectral-two
     y1: {from: 0.1, to: 10, steps: 13, scale: log}
-    y2: {from: 0.12, to: 12, steps: 13, scale: log}
+    y2: {from: 0.1, to: 10, steps: 13, scale: log}
   - {name: spectral-two, label: automatic}
 trials: 50
 seed: 0

@@ -2,7 +2,7 @@ title: Planted dense subgraphs of other sizes
 model: pds
 parameters:
   n: 1000
-  rho: [1/10, 1/4, 1/2, 3/4]
+  rho: [1/10, 1/2, 3/4]
   a: {from: 0, to: 40, steps: 11}
   b: {from: 0, to: 40, steps: 11}
 estimators:

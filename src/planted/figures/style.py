@@ -1,0 +1,154 @@
+"""Colours, line styles, axes and text: what makes the figures one family."""
+
+import textwrap
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from itertools import cycle
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib import colormaps, patheffects, ticker
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+
+from planted.arrays import Floats
+from planted.figures.table import PARAMETERS
+
+Style = dict[str, Any]
+
+#: The papers' blue and green. Lightness rises throughout, so that a rate can be read in greyscale.
+RATE = LinearSegmentedColormap.from_list("rate", ["#24479a", "#2779a8", "#3aa6a0", "#7ccb8c", "#c4ea9e"])
+
+_HALO = [patheffects.withStroke(linewidth=1.9, foreground="white", alpha=0.7)]
+_RIM = [patheffects.withStroke(linewidth=1.8, foreground="#333333")]
+THRESHOLD: Style = {"color": "black", "linewidth": 1.0, "path_effects": _HALO}
+ONE_MATRIX: Style = THRESHOLD | {"linestyle": (0, (5, 1.5, 1, 1.5))}
+MEASURED: Style = {"color": "white", "linewidth": 1.0, "path_effects": _RIM}
+MEASURED_UPPER: Style = MEASURED | {"linestyle": (0, (1.2, 1.6))}
+PREDICTED: Style = {"color": "#ff8a1e", "linewidth": 1.0, "linestyle": (0, (3, 2))}
+NOISE: Style = {"facecolor": "none", "edgecolor": "#f2a0c0", "linewidth": 0, "hatch": "//////"}
+CHOICE: Style = {"marker": "*", "markersize": 10, "color": "#d7191c", "markeredgecolor": "white"}
+CHOICE |= {"markeredgewidth": 0.6, "linestyle": "", "clip_on": False, "zorder": 5}
+GUIDE: Style = {"color": "0.35", "linewidth": 0.7}
+POINTS: Style = {"markersize": 3, "linewidth": 0.9, "elinewidth": 0.6, "markeredgewidth": 0.6}
+
+_COLOURS = {
+    "spectral-one": "#0072b2",
+    "spectral-two": "#d55e00",
+    "tuned-one": "#56b4e9",
+    "tuned-two": "#e69f00",
+    "mle": "#009e73",
+    "genie (oracle)": "#222222",
+    "polished": "#cc79a7",
+    "spectral-reduced": "#7b3294",
+    "sdp": "#a6761d",
+    "sdp-exact": "#b2182b",
+    "degree": "#888888",
+}
+_MARKERS = "osv^DPX<>p*h"
+
+_SETTINGS = {
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "axes.titlepad": 4,
+    "axes.labelpad": 2,
+    "axes.linewidth": 0.6,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.major.pad": 2,
+    "ytick.major.pad": 2,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "hatch.linewidth": 0.6,
+    "pdf.fonttype": 42,  # publishers refuse Type 3
+}
+
+
+def like(look: Style, **changes: Any) -> Style:
+    return look | changes
+
+
+def paper() -> AbstractContextManager[None]:
+    """The settings of the published figures, whatever the user's matplotlibrc says."""
+    return matplotlib.style.context(["default", _SETTINGS])
+
+
+def literal(text: str, width: int = 36) -> str:
+    r"""Text, wrapped, that Matplotlib neither sets as mathematics nor leaves out of a legend.
+
+    >>> literal("_a $b$")
+    '\u200b_a \\$b\\$'
+    """
+    lines = [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, width)]
+    return "\u200b" * text.startswith("_") + "\n".join(lines).replace("$", r"\$")
+
+
+def axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot  # only notebooks need its global state
+
+    return pyplot.subplots()[1]
+
+
+def estimator_styles(names: Sequence[str]) -> dict[str, Style]:
+    """Ours look the same in every figure. Others take the looks that are left."""
+    looks = [{"color": c, "marker": m} for c, m in zip(_COLOURS.values(), _MARKERS, strict=False)]
+    ours = dict(zip(_COLOURS, looks, strict=True))
+    spare = [look for name, look in ours.items() if name not in names]
+    more = ({"color": c, "marker": m} for c, m in zip(cycle(_COLOURS.values()), cycle(_MARKERS[::-1])))
+    return {name: ours.get(name) or (spare.pop(0) if spare else next(more)) for name in names}
+
+
+def ordered_styles(values: Sequence[Any]) -> dict[Any, Style]:
+    """From light to dark."""
+    colours = colormaps["inferno"](np.linspace(0.75, 0.05, len(values)))
+    return {v: {"color": c, "marker": m} for v, c, m in zip(values, colours, cycle(_MARKERS), strict=False)}
+
+
+def is_geometric(values: Floats) -> bool:
+    """Whether sorted, distinct values span a wide range, more evenly on a logarithmic axis.
+
+    >>> is_geometric(np.array([1.0, 3, 10, 30])), is_geometric(np.array([1.0, 10, 20, 30]))
+    (True, False)
+    """
+    if len(values) < 3 or values[0] <= 0 or values[-1] < 4 * values[0]:
+        return False
+    steps, ratios = np.diff(values), np.diff(np.log(values))
+    return bool(ratios.std() / ratios.mean() < steps.std() / steps.mean())
+
+
+def set_axis(ax: Axes, which: str, name: str, values: Floats) -> None:
+    """Label the "x" or "y" axis with a parameter, and scale it to suit the values."""
+    axis = getattr(ax, f"{which}axis")
+    axis.set_label_text(_italic(name))
+    if name == "n" or is_geometric(values):
+        set_logarithmic(ax, which, values[-1] / values[0])
+    else:
+        axis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_formatter("{x:g}")
+    if name == "n" and len(values) <= 4:
+        axis.set_ticks(values)
+
+
+def set_logarithmic(ax: Axes, which: str, span: float) -> None:
+    """A logarithmic axis, with plain numbers on it where it spans a small enough ratio."""
+    ax.set(**{f"{which}scale": "log"})
+    axis = getattr(ax, f"{which}axis")
+    axis.set_minor_locator(ticker.NullLocator())
+    if span <= 1000:
+        axis.set_major_locator(
+            ticker.LogLocator(subs=(1, 2, 5) if span < 30 else (1, 3) if span < 150 else (1,))
+        )
+        axis.set_major_formatter("{x:g}")
+
+
+def _italic(name: str) -> str:
+    if name in (*PARAMETERS, "y", "y1", "y2"):
+        return r"$\rho$" if name == "rho" else f"${name[0]}{f'_{name[1]}' if name[1:] else ''}$"
+    return r"$\alpha'$" if name == "alpha" else literal(name)
