@@ -48,7 +48,7 @@ def paired_differences(trials: pd.DataFrame, first: str, second: str) -> pd.Data
         raise InputError("a paired difference needs a fixed number of trials, the same for both estimators")
     found = []
     for rows in groups(pairs, keys):
-        won, lost = (each == rows[["outcome_x", "outcome_y"]].to_numpy().T for each in ("success", "failure"))
+        won, lost = (rows[["outcome_x", "outcome_y"]].eq(end).to_numpy().T for end in ("success", "failure"))
         least = int(np.sum(won[0] & lost[1])), int(np.sum(~won[0] & ~lost[1]))
         most = int(np.sum(~lost[0] & ~won[1])), int(np.sum(lost[0] & won[1]))
         cell = constants(rows, keys)
