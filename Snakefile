@@ -14,3 +14,4 @@ rule all:
 
 include: "workflow/rules/trials.smk"
 include: "workflow/rules/studies.smk"
+include: "workflow/rules/theory.smk"

@@ -3,6 +3,8 @@ import os
 import sys
 from pathlib import Path
 
+from snakemake.logging import logger
+from snakemake.settings.types import DeploymentMethod
 from snakemake.utils import min_version
 
 min_version("9.27")
@@ -23,6 +25,13 @@ if workflow.is_main_process:
     os.environ["PLANTED_PLAN"] = str(SESSION.manifest.folder)
     if not on_cluster and "mem_mb" not in workflow.global_resources:
         workflow.register_resource("mem_mb", int(SESSION.machine.memory / 1e6))
+    # Jobs must run the code that was planned for, so they use this Python even under `--sdm conda`.
+    workflow.deployment_settings.deployment_method -= {DeploymentMethod.CONDA}
+    output = workflow.output_settings
+    if not (output.dryrun or output.verbose or output.printshellcmds):
+        for handler in logger.handlers:
+            if handler.name == "DefaultStreamHandler":
+                handler.addFilter(SESSION.quiet)
 
     onstart:
         SESSION.start()
@@ -31,7 +40,7 @@ if workflow.is_main_process:
         SESSION.succeed()
 
     onerror:
-        SESSION.fail()
+        SESSION.fail(log[0])
 
 
 envvars:
@@ -59,6 +68,6 @@ def reported(folder):
         folder,
         patterns=["figures/{figure}.png"],
         caption=str(Path(workflow.basedir, "workflow", "report", "figure.rst")),
-        category=lambda wildcards: RUN.plan["jobs"][wildcards.job]["name"] if "job" in wildcards.keys() else "theory",
+        category=lambda wildcards: next(name for name, job in RUN.plan["built"].items() if job == wildcards.job),
         labels={"figure": "{figure}"},
     )

@@ -3,17 +3,18 @@
 
 rule study:
     input:
-        lambda wildcards: [RUN.done(job) for job in RUN.plan["jobs"][wildcards.job]["after"]],
+        lambda wildcards: [RUN.done(job) for job in RUN.jobs[wildcards.job]["after"]],
     output:
         folder=reported(directory(RUN.work / "built" / "{job}")),
     log:
         RUN.log("{job}"),
     wildcard_constraints:
-        job=r"(?!theory_)[A-Za-z0-9-]+_[0-9a-f]+",
+        job=r"[A-Za-z0-9-]+\.[0-9a-f]+",
     params:
         python=PYTHON,
         script=SCRIPTS / "study.py",
         plan=RUN.folder,
+    priority: lambda wildcards: RUN.priority(wildcards.job)
     resources:
         mem_mb=mem_mb,
         runtime=runtime,

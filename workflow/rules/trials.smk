@@ -14,7 +14,7 @@ rule trials:
         python=PYTHON,
         script=SCRIPTS / "trials.py",
         plan=RUN.folder,
-    priority: lambda wildcards: 10 + RUN.threads(wildcards.job)
+    priority: lambda wildcards: RUN.priority(wildcards.job)
     threads: lambda wildcards: RUN.threads(wildcards.job)
     resources:
         mem_mb=mem_mb,

@@ -1,6 +1,7 @@
 """Run one shard of trials."""
 
 from planted.experiment import jobs
+from planted.experiment.shard import run_shard
 
 if __name__ == "__main__":
-    jobs.main(jobs.run_shard)
+    jobs.main(run_shard)

@@ -32,14 +32,15 @@ def replacing(path: Path) -> Iterator[Path]:
         new.unlink(missing_ok=True)
 
 
-def lock(results: Path) -> FileLock:
+@contextmanager
+def lock(results: Path) -> Iterator[None]:
     """Take the results folder. The system lets go of it when this process ends, however that happens."""
-    held = FileLock(results / ".lock", blocking=False)
     try:
         results.mkdir(parents=True, exist_ok=True)
-        held.acquire()
+        held = FileLock(results / ".lock").acquire(blocking=False)
     except Timeout:
         raise InputError(f"another run is using {results}: wait for it, or choose another folder") from None
     except OSError as error:
         raise InputError(f"cannot write to {results}: {error.strerror}") from None
-    return held
+    with held:
+        yield

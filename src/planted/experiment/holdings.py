@@ -1,19 +1,21 @@
 """What the store holds of some studies, gathered in one pass over its segments."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from planted.errors import InputError
 from planted.experiment.series import Series
-from planted.experiment.store import Damaged, Key, read_segment
+from planted.experiment.store import Key, read_store
 from planted.models import BlockModel
 from planted.study.fingerprint import Fingerprint, fingerprints, prediction_fingerprint
 from planted.study.resolved import Study
 
 PREDICTED = "predicted"  # stored as a series with one constant and no trials
+CHANGED = "the code has changed since this run was planned; run the same command again"
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,21 @@ class Pinned:
     @classmethod
     def now(cls, study: Study) -> Self:
         return cls(study, fingerprints(study.estimators) | {PREDICTED: prediction_fingerprint()})
+
+    def to_json(self) -> dict[str, Any]:
+        return {"study": self.study.to_json(), "fingerprints": self.digests}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """Refused if the code on disk is no longer the code that was planned for."""
+        pinned = cls.now(Study.from_json(data["study"]))
+        if pinned.digests != data["fingerprints"]:
+            raise InputError(CHANGED)
+        return pinned
+
+    def check(self) -> None:
+        if self.now(self.study).digests != self.digests:
+            raise InputError(CHANGED)
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -46,36 +63,37 @@ class Pinned:
 @dataclass
 class Holdings:
     series: dict[Key, Series]
-    #: By cell, the store's folders that hold something of use.
-    folders: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    #: By cell, the store's shelves that hold something of use.
+    shelves: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     #: By cell, seed and estimator, the trials that other code computed: that code, and how many.
     stale: dict[tuple[str, ...], list[tuple[Fingerprint, int]]] = field(default_factory=dict)
     platforms: set[str] = field(default_factory=set)
     damaged: list[Path] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, studies: Sequence[Pinned]) -> Self:
+        """An empty series for everything that the studies need."""
+        return cls({key: Series() for key in wanted_keys(studies)})
+
+    def read(self, store: Path, shelves: Iterable[str] | None = None) -> Self:
+        """Add what these shelves hold, or all."""
+        for segment in read_store(store, shelves, {key.cell for key in self.series}):
+            if segment.damaged:
+                self.damaged.append(segment.path)
+            shelf = segment.path.parent.name
+            for run in segment.runs:
+                if series := self.series.get(run.key):
+                    series.add(run.first, run.rows)
+                    series.constants = run.constants
+                    self.shelves[run.key.cell].add(shelf)
+                    self.platforms.add(run.platform)
+                else:
+                    other = segment.fingerprints[run.key.fingerprint]
+                    self.stale.setdefault(run.key[:3], []).append((other, len(run.rows)))
+        return self
 
 
 def wanted_keys(studies: Sequence[Pinned]) -> Iterable[Key]:
     for pinned in studies:
         for cell in pinned.study.cells:
             yield from (*pinned.keys(cell), pinned.prediction(cell))
-
-
-def gather(studies: Sequence[Pinned], paths: Iterable[Path]) -> Holdings:
-    held = Holdings({key: Series() for key in wanted_keys(studies)})
-    cells = {key.cell for key in held.series}
-    for path in paths:
-        try:
-            segment = read_segment(path, cells)
-        except Damaged:
-            held.damaged.append(path)
-            continue
-        for run in segment.runs:
-            if series := held.series.get(run.key):
-                series.add(run.first, run.rows)
-                series.constants = run.constants
-                held.folders[run.key.cell].add(path.parent.name)
-                held.platforms.add(run.platform)
-            else:
-                other = segment.fingerprints[run.key.fingerprint]
-                held.stale.setdefault(run.key[:3], []).append((other, len(run.rows)))
-    return held

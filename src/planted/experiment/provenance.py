@@ -4,6 +4,7 @@ import json
 import platform
 import subprocess
 from collections.abc import Iterable
+from functools import cache
 from hashlib import sha256
 from importlib.metadata import distribution, version
 from typing import Any
@@ -28,6 +29,7 @@ def provenance(pinned: Pinned, platforms: Iterable[str]) -> dict[str, Any]:
     }
 
 
+@cache
 def this_platform() -> str:
     """What is kept with each stored run, since the jobs of one study may run on different machines."""
     from llvmlite.binding import get_host_cpu_name
@@ -37,7 +39,7 @@ def this_platform() -> str:
 
 def package_digest() -> str:
     """Everything that tables and figures are made with. They are cheap, so any edit makes them again."""
-    files = [path for root in (PACKAGE, WORKFLOW / "workflow") for path in sorted(root.rglob("*"))]
+    files = [path for root in (PACKAGE, WORKFLOW / "workflow") for path in sorted(root.rglob("[!.]*[!~]"))]
     sources = [path for path in files if path.is_file() and "__pycache__" not in path.parts]
     return digest([_versions(LIBRARIES), [sha256(path.read_bytes()).hexdigest() for path in sources]])
 

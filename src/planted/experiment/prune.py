@@ -8,12 +8,8 @@ from pathlib import Path
 from planted.errors import InputError
 from planted.experiment.files import UNFINISHED, lock
 from planted.experiment.holdings import Pinned, wanted_keys
-from planted.experiment.store import STORE, Damaged, Run, read_segment, segments, write_segment
-from planted.study.fingerprint import Fingerprint
+from planted.experiment.store import STORE, Run, Segment, read_store, rewrite
 from planted.study.resolved import Study
-
-SEGMENT_ROWS = 5_000_000
-SEGMENT_RUNS = 50_000
 
 
 def prune(results: Path, keep: Sequence[Study] = (), dry_run: bool = False) -> str:
@@ -25,36 +21,34 @@ def prune(results: Path, keep: Sequence[Study] = (), dry_run: bool = False) -> s
     if not store.is_dir():
         raise InputError(f"{results} has no store of trials")
     wanted = set(wanted_keys([Pinned.now(study) for study in keep]))
-    held = lock(results)
-    try:
-        old = list(segments(store))
-        code: dict[str, Fingerprint] = {}
-        current: dict[str, bool] = {}
-        waiting: list[Run] = []
-        rows = kept = dropped = damaged = 0
-        for path in old:
-            try:
-                segment = read_segment(path)
-                code |= segment.fingerprints
-                current |= {key: not code[key].outdated() for key in code.keys() - current.keys()}
-                for run in segment.runs:
-                    if run.key in wanted if keep else current[run.key.fingerprint]:
-                        waiting.append(run._replace(rows=run.rows.copy()))
-                        rows += len(run.rows)
-                    else:
-                        dropped += len(run.rows)
-            except Damaged:
-                damaged += 1
-            if waiting and (rows > SEGMENT_ROWS or len(waiting) > SEGMENT_RUNS or path == old[-1]):
-                if not dry_run:
-                    write_segment(store / f"merged-{uuid.uuid4().hex[:12]}", waiting, code)
-                waiting, rows, kept = [], 0, kept + rows
-        if not dry_run:  # only now that all that is kept has been written again
-            for path in (*old, *store.glob(f"*/.*{UNFINISHED}")):
+    current: dict[str, bool] = {}
+    kept = dropped = damaged = 0
+
+    def sifted(segment: Segment) -> Segment:
+        nonlocal kept, dropped, damaged
+        for digest in segment.fingerprints.keys() - current.keys():
+            current[digest] = not segment.fingerprints[digest].outdated()
+        runs: list[Run] = []
+        for run in segment.runs:
+            if run.key in wanted if keep else current[run.key.fingerprint]:
+                runs.append(run._replace(rows=run.rows.copy()))
+                kept += len(run.rows)
+            else:
+                dropped += len(run.rows)
+        damaged += segment.damaged
+        return segment._replace(runs=runs)
+
+    with lock(results):
+        segments = map(sifted, read_store(store))
+        if dry_run:
+            for _ in segments:
+                pass
+        else:
+            rewrite(segments, store / f"merged-{uuid.uuid4().hex[:12]}")
+            for path in store.glob(f"*/.*{UNFINISHED}"):
                 path.unlink()
-                with suppress(OSError):
-                    path.parent.rmdir()
-    finally:
-        held.release()
+            for shelf in store.iterdir():
+                with suppress(OSError):  # unless it is empty
+                    shelf.rmdir()
     verbs = ("Would keep", "remove") if dry_run else ("Kept", "removed")
     return f"{verbs[0]} {kept:,} trials, and {verbs[1]} {dropped:,} trials and {damaged:,} damaged files."

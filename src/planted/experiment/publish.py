@@ -15,6 +15,7 @@ from planted.study.fingerprint import digest
 
 REPORT = "report.html"
 RECORD = ".published"  # in each published folder: where it came from, and which of its files are ours
+SIZES = ".sizes"  # in each built folder
 
 
 @contextmanager
@@ -24,10 +25,19 @@ def building(folder: Path) -> Iterator[Path]:
     (new / "figures").mkdir(parents=True)
     try:
         yield new
+        (new / SIZES).write_text(json.dumps(_sizes(new)))
         if not folder.exists():  # else a job that outlived its run has built the same
             new.rename(folder)
     finally:
         shutil.rmtree(new, ignore_errors=True)
+
+
+def whole(folder: Path) -> bool:
+    """Whether a built folder is as it was made. A kill can leave one half removed."""
+    try:
+        return bool(json.loads((folder / SIZES).read_bytes()) == _sizes(folder))
+    except (OSError, ValueError):
+        return False
 
 
 def publish(built: Mapping[str, Path], results: Path) -> None:
@@ -36,10 +46,10 @@ def publish(built: Mapping[str, Path], results: Path) -> None:
     with ExitStack() as renames:
         for name, source in built.items():
             target = results / name
-            files = sorted(path.relative_to(source) for path in source.rglob("[!.]*") if path.is_file())
+            files = list(_sizes(source))
             stale |= {target / old for old in records(results).get(name, {}).get("files", ())}
             stale -= {target / file for file in files}
-            record = {"built": source.name, "files": [file.as_posix() for file in files]}
+            record = {"built": source.name, "files": files}
             renames.enter_context(replacing(target / RECORD)).write_text(json.dumps(record))
             for file in files:
                 shutil.copyfile(source / file, renames.enter_context(replacing(target / file)))
@@ -57,3 +67,8 @@ def state(results: Path) -> str:
     paths = [results / REPORT, *(results / name / file for name, each in published for file in each["files"])]
     stats = [path.stat() for path in paths if path.exists()]
     return digest([published, [(stat.st_size, stat.st_mtime_ns) for stat in stats]])
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    files = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from planted.arrays import Array
 from planted.estimators.base import Method
+from planted.experiment import clock
 from planted.experiment.series import Series
 from planted.experiment.stopping import trials_needed
 from planted.experiment.trials import run_trials
@@ -33,8 +33,10 @@ class Chunk:
     active: tuple[int, ...]
     first: int
     rows: Array
-    constants: list[dict[str, float]]
+    constants: Sequence[dict[str, float]]
     seconds: float
+    cpu: float  # CPU seconds spent on the trials,
+    building: float  # and on the estimators' constants
 
 
 @dataclass(unsafe_hash=True)
@@ -45,17 +47,26 @@ class Bench:
     specs: Sequence[EstimatorSpec] = field(compare=False)
     seed: int = field(compare=False)
     identity: uuid.UUID = field(default_factory=uuid.uuid4)
-    built: dict[int, Method] = field(default_factory=dict, init=False, compare=False)
+    built: dict[int, tuple[str, Method, dict[str, float]]] = field(
+        default_factory=dict, init=False, compare=False
+    )
 
     def run(self, active: tuple[int, ...], trials: range) -> Chunk:
+        start = clock.cpu()
         for number in active:
             if number not in self.built:
-                self.built[number] = method_for(self.specs[number], self.model)
-        methods = {self.specs[number].key: self.built[number] for number in active}
-        start = perf_counter()
-        rows = run_trials(self.model, self.seed, methods, trials)
-        constants = [{name: float(x) for name, x in method.constants.items()} for method in methods.values()]
-        return Chunk(active, trials.start, rows, constants, perf_counter() - start)
+                method = method_for(spec := self.specs[number], self.model)
+                self.built[number] = (
+                    spec.key,
+                    method,
+                    {name: float(x) for name, x in method.constants.items()},
+                )
+        keys, methods, constants = zip(*(self.built[number] for number in active), strict=True)
+        ready, began = clock.cpu(), clock.wall()
+        rows = run_trials(self.model, self.seed, dict(zip(keys, methods, strict=True)), trials)
+        return Chunk(
+            active, trials.start, rows, constants, clock.wall() - began, clock.cpu() - ready, ready - start
+        )
 
 
 @dataclass(frozen=True)

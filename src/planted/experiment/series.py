@@ -29,6 +29,16 @@ class Series:
             self.rows = room
         self.rows[first:last] = rows
 
+    def outline(self, first: int, last: int) -> tuple[int, str]:
+        """The outcomes alone, as text: all that a job needs to know of the trials that are already stored."""
+        return first, self.rows["outcome"][first:last].tobytes().rstrip(bytes([MISSING % 256])).hex()
+
+    def add_outline(self, first: int, outcomes: str) -> None:
+        if outcomes:
+            rows = np.zeros(len(outcomes) // 2, ROW)
+            rows["outcome"] = np.frombuffer(bytes.fromhex(outcomes), np.int8)
+            self.add(first, rows)
+
     def lacks(self, first: int, last: int) -> Array:
         """For each trial from `first` up to `last`, whether it has yet to be run."""
         lacking = np.ones(max(last - first, 0), dtype=bool)

@@ -1,91 +1,78 @@
-"""The main process of a run, as the Snakefile sees it: planning, a progress bar, and the last word."""
+"""The main process of a run, as the Snakefile sees it: planning, progress, and the last word."""
 
 import atexit
 import os
+import shutil
 import sys
-import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
+from time import monotonic
 from typing import Any
-
-from tqdm import tqdm
 
 from planted.errors import InputError
 from planted.experiment.files import lock, scratch
-from planted.experiment.manifest import Manifest, write_manifest
+from planted.experiment.manifest import Manifest
+from planted.experiment.planning import write_manifest
 from planted.experiment.publish import REPORT
+from planted.experiment.screen import Progress, Quiet
 from planted.experiment.settings import LAUNCHED, machine, read_settings
-from planted.experiment.survey import survey
+from planted.experiment.survey import check_limits, duration, survey
 from planted.study.fingerprint import digest
 from planted.study.reader import read_studies
 
 LOG_LINES = 25  # of a failed job that are shown
+FULL_BYTES = 1e6  # with less than this free, a disk counts as full
 
 
 class Session:
     """Plans on creation, and holds the results folder until the process ends."""
 
     def __init__(self, config: Mapping[str, Any], cores: int | None, cluster: bool) -> None:
+        self.began = monotonic()
         try:
             settings = read_settings(config, sys.argv)
             studies = read_studies(settings.studies)
             self.machine = machine(cores, cluster, settings.shard_seconds)
-            atexit.register(lock(settings.results).release)
+            check_limits(studies, self.machine)
+            atexit.register((held := ExitStack()).close)
+            held.enter_context(lock(settings.results))
             found = survey(studies, settings.results, self.machine)
             self.manifest = _with_plain_path(write_manifest(found, settings))
         except (InputError, OSError) as error:
             sys.exit(f"Error: {error}")
-        self._finished = threading.Event()
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self.quiet, self.progress = Quiet(), Progress(self.manifest)
         _say(*found.notes(), found.outline())
-        if self.manifest.up_to_date():
+        if self.manifest.stamp.exists():
             _say(f"Nothing has changed. The report is {settings.results / REPORT}")
 
     def start(self) -> None:
-        self._watcher.start()
+        self.quiet.running = True
+        self.progress.start()
 
     def succeed(self) -> None:
-        self._stop()
+        self.progress.stop()
         self.manifest.tidy()
+        spent, cpu = self.manifest.spent(), sum(os.times()[:4])
+        if spent["rows"]:
+            share = f"; they took {spent['trials'] / cpu:.0%} of the run's {cpu:,.0f} CPU-seconds"
+            elapsed = duration(monotonic() - self.began)
+            _say(f"Ran {spent['rows']:,.0f} trials in {elapsed}{share if self.machine.cores else ''}.")
         _say(f"The report is {self.manifest.results / REPORT}")
 
-    def fail(self) -> None:
-        self._stop()
-        logs = [path for path in sorted(self.manifest.folder.glob("*.log")) if not self._complete(path.stem)]
-        # Jobs often fail alike, and one message says it.
-        for path in [path for path in logs if path.stat().st_size][:1]:
-            lines = path.read_text(errors="replace").splitlines()[-LOG_LINES:]
-            print(*lines, f"(from {path.resolve()})", sep="\n", file=sys.stderr)
+    def fail(self, snakemake_log: str) -> None:
+        self.progress.stop()
+        print(self._cause(snakemake_log), file=sys.stderr)
         print("The run stopped. Finished trials are kept, and the same command resumes it.", file=sys.stderr)
 
-    def _stop(self) -> None:
-        self._finished.set()
-        if self._watcher.is_alive():
-            self._watcher.join()
-
-    def _complete(self, job: str) -> bool:
-        built = self.manifest.work / "built" / self.manifest.plan["built"].get(job, job)
-        return Path(self.manifest.done(job)).exists() or built.exists()
-
-    def _watch(self) -> None:
-        jobs = self.manifest.plan["jobs"]
-        left = {job: each["seconds"] for job, each in jobs.items() if not self._complete(job)}
-        done = dict.fromkeys(left, 0.0)
-        live = sys.stderr.isatty()  # a terminal gets one bar; a log file, a line now and then
-        style = "{percentage:3.0f}% |{bar:30}| {elapsed} gone, {remaining} left" + ("" if live else "\n")
-        pause = max(1 if live else 30, len(left) / 100)
-        with tqdm(
-            total=sum(left.values()), bar_format=style, leave=False, miniters=0, smoothing=0, delay=1
-        ) as bar:
-            while not self._finished.wait(pause):
-                for job in list(left):
-                    if self._complete(job):
-                        done[job] = left.pop(job)
-                    else:
-                        with suppress(OSError, ValueError):  # not there yet, or half written
-                            done[job] = min(float(self.manifest.progress(job).read_text()), left[job])
-                bar.update(sum(done.values()) - bar.n)
+    def _cause(self, snakemake_log: str) -> str:
+        manifest = self.manifest
+        if shutil.disk_usage(manifest.results).free < FULL_BYTES:  # which leaves no room for a log
+            return f"Error: the disk that holds {manifest.results} is full."
+        for path in sorted(manifest.folder.glob("*.log")):  # jobs often fail alike, and one message says it
+            if not manifest.complete(path.stem) and (text := path.read_text(errors="replace")):
+                return "\n".join([*text.splitlines()[-LOG_LINES:], f"(from {path.resolve()})"])
+        return f"A job ended with no message, as when it is killed for want of memory. See {snakemake_log}"
 
 
 def _with_plain_path(manifest: Manifest) -> Manifest:

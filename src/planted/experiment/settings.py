@@ -50,21 +50,26 @@ def read_settings(config: Mapping[str, Any], argv: Sequence[str] = ()) -> Settin
     defaults["studies"] = [WORKFLOW / path for path in defaults["studies"]]
     defaults["theory"] &= "studies" not in given
     chosen = {"shard_seconds": None} | defaults | given
-    studies = chosen["studies"] if isinstance(chosen["studies"], list) else str(chosen["studies"]).split(",")
+    studies = chosen["studies"] if isinstance(chosen["studies"], list) else _listed(str(chosen["studies"]))
     if not (chosen["studies"] and all(studies)) or chosen["results"] in (None, ""):
         raise InputError("studies and results cannot be empty: --config studies=a.yaml,b.yaml results=out")
-    if not isinstance(chosen["theory"], bool):
+    theory = {"true": True, "false": False}.get(str(chosen["theory"]).lower())
+    if theory is None:
         raise InputError(f"theory must be true or false, not {chosen['theory']!r}")
     seconds = chosen["shard_seconds"]
     if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise InputError(f"shard_seconds must be a positive number, not {seconds!r}")
-    return Settings(tuple(map(_absolute, studies)), _absolute(chosen["results"]), chosen["theory"], seconds)
+    return Settings(tuple(map(_absolute, studies)), _absolute(chosen["results"]), theory, seconds)
 
 
 def machine(cores: int | None, cluster: bool, shard_seconds: float | None = None) -> Machine:
     if cluster:
         return Machine(None, MAX_NODE_BYTES, shard_seconds or 900)
     return Machine(cores or os.cpu_count() or 1, psutil.virtual_memory().total, shard_seconds or 120)
+
+
+def _listed(text: str) -> list[str]:
+    return [text] if Path(text).is_file() else [name.strip() for name in text.split(",")]
 
 
 def _absolute(path: object) -> Path:

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from planted.errors import InputError
-from planted.experiment.holdings import Holdings, Pinned, gather
+from planted.experiment.holdings import Holdings, Pinned
 from planted.experiment.settings import machine
 from planted.experiment.stopping import schedule, trials_needed
-from planted.experiment.store import STORE, segments
+from planted.experiment.store import STORE
 from planted.study import cost
 from planted.study.plan import Machine, Shard, Task, divide
 from planted.study.resolved import Study
@@ -68,7 +68,10 @@ class Survey:
 
     def notes(self) -> list[str]:
         """Why some of the store is of no use."""
-        lines = [f"{path} is damaged; whatever it held is computed again." for path in self.held.damaged]
+        lines = [
+            f"{path} is damaged, so its trials are computed again. `planted prune` removes it."
+            for path in self.held.damaged
+        ]
         for balance in self.balances:
             lines += [
                 f"{balance.pinned.study.name}: {count:,} stored trials of {label} cannot be reused: "
@@ -80,7 +83,7 @@ class Survey:
     def outline(self) -> str:
         stored = sum(balance.stored for balance in self.balances)
         expected = sum(balance.expected for balance in self.balances)
-        if not self.shards:
+        if not expected:
             return f"All {stored:,} trials are in the store."
         return (
             f"About {expected:,} trials to run ({stored:,} stored): "
@@ -89,21 +92,25 @@ class Survey:
         )
 
 
-def survey(studies: Sequence[Study], results: Path, where: Machine) -> Survey:
+def check_limits(studies: Sequence[Study], where: Machine) -> None:
     for study in studies:
         try:
             _check_limits(study, where)
         except InputError as error:
             raise InputError(f"{study.name}: {error}") from None
+
+
+def survey(studies: Sequence[Study], results: Path, where: Machine) -> Survey:
     pinned = [Pinned.now(study) for study in studies]
-    held = gather(pinned, segments(results / STORE))
+    held = Holdings.of(pinned).read(results / STORE)
     balances = [_balance(number, each, held) for number, each in enumerate(pinned)]
     return Survey(balances, divide((task for each in balances for task in each.tasks), where), held)
 
 
 def check(studies: Sequence[Study], results: Path, cores: int | None = None, cluster: bool = False) -> str:
     """What a run would do, as text. It writes nothing."""
-    found = survey(studies, results, machine(cores, cluster))
+    check_limits(studies, where := machine(cores, cluster))
+    found = survey(studies, results, where)
     lines = []
     for balance in found.balances:
         study = balance.pinned.study

@@ -1,7 +1,6 @@
 """One trial: sample a graph, run each method on it, and score the answers. All stored rows start here."""
 
 from collections.abc import Mapping
-from time import perf_counter
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from planted.arrays import Array, Labels
 from planted.errors import InputError, NotConverged
 from planted.estimators.base import Estimator, Method, Outcome, Verdict
 from planted.estimators.scoring import count_errors
+from planted.experiment import clock
 from planted.experiment.series import MISSING, OUTCOMES, ROW
 from planted.graphs.graph import Graph
 from planted.graphs.sampling import sample
@@ -28,9 +28,10 @@ def run_trials(model: BlockModel, seed: int, methods: Mapping[str, Method], tria
     rows = []
     for trial in trials:
         graph, truth = sample(model, trial_stream(model, seed, trial))
+        sampled = clock.wall()
         for key, method in methods.items():
             stream = estimator_stream(model, seed, trial, key)
-            start = perf_counter()
+            start = clock.wall()
             try:
                 answer = _answer(method, graph, truth, stream)
             except InputError as error:
@@ -38,7 +39,8 @@ def run_trials(model: BlockModel, seed: int, methods: Mapping[str, Method], tria
             except Exception as error:
                 error.add_note(f"(in {key}, trial {trial} of {model}, seed {seed})")
                 raise
-            seconds = perf_counter() - start + graph.take_reused_seconds()
+            # Shared work is charged to all who use it. The bound keeps a compilation within it out.
+            seconds = clock.wall() - start + min(graph.take_reused_seconds(), start - sampled)
             outcome, _, errors = _score(answer, model, truth)
             rows.append((OUTCOMES.index(outcome), errors, seconds))
         del graph  # or two graphs would be in memory while the next is sampled

@@ -1,0 +1,64 @@
+"""What a run shows while it goes: one progress bar, in place of Snakemake's account of every job."""
+
+import logging
+import sys
+import threading
+
+from tqdm import tqdm
+
+from planted.experiment.manifest import Manifest
+
+EVENTS = ("workflow_started", "run_info", "resources_info")
+PREAMBLE = ("Assuming ", "Building DAG", "Using shell", "Conda environments", "host: ", "Nothing to be done")
+#: Snakemake's ways to say that a job failed. The job's own message is shown instead.
+FAILED = ("RuleException:\nCalledProcessError", "Exiting because a job", "WorkflowError:\nAt least one job")
+
+
+class Quiet(logging.Filter):
+    """For Snakemake's terminal handler. Its warnings and its own errors pass, and its log file has all."""
+
+    running = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        event, text = str(getattr(record, "event", None)), str(record.msg)
+        if record.levelno > logging.INFO:
+            return not text.startswith(FAILED) and event != "job_error"
+        return not (self.running or event in EVENTS or text.startswith(PREAMBLE))
+
+
+class Progress(threading.Thread):
+    """Follows the jobs through their ledgers, so it works on a cluster too."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(daemon=True)
+        self.manifest = manifest
+        self.finished = threading.Event()
+
+    def stop(self) -> None:
+        self.finished.set()
+        if self.is_alive():
+            self.join()
+
+    def run(self) -> None:
+        manifest = self.manifest
+        left = {job: each["seconds"] for job, each in manifest.jobs.items() if not manifest.complete(job)}
+        done = dict.fromkeys(left, 0.0)
+        live = sys.stderr.isatty()  # a terminal gets one bar; a log file, a line now and then
+        style = "{percentage:3.0f}% |{bar:30}| {elapsed} gone, {remaining} left"
+        with tqdm(
+            total=sum(left.values()), bar_format=style, leave=False, smoothing=0, disable=not live
+        ) as bar:
+            waited = 0.0
+            while not self.finished.wait(pause := max(1 if live else max(30, waited / 20), len(left) / 100)):
+                waited += pause
+                for job in list(left):
+                    if manifest.complete(job):
+                        done[job] = left.pop(job)
+                    else:  # a retry starts its ledger afresh
+                        done[job] = max(done[job], min(manifest.read_ledger(job)["done"], left[job]))
+                if live:
+                    bar.n = min(sum(done.values()), bar.total)
+                    bar.refresh()
+                else:
+                    line = tqdm.format_meter(sum(done.values()), bar.total, waited, bar_format=style)
+                    print(line, file=sys.stderr, flush=True)
