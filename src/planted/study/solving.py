@@ -69,13 +69,10 @@ def _bracketed(
     top = 1 if probe.censored else probe.n / math.log(probe.n)
     end = top * (1 - margin) if side == "above" else margin
 
-    # Both square roots make the curve nearly straight, which halves the evaluations.
-    def strength(root: float) -> float:
-        value = min(root * root, top)
+    def strength(value: float) -> float:
         return math.sqrt(max(_SIGNALS[probe.name](**values | dict.fromkeys(unknown, value)), 0))
 
-    near, far = math.sqrt(start), math.sqrt(end)
-    least, most = strength(near), strength(far)
+    least, most = strength(start), strength(end)
 
     def root(signal: float) -> float:
         target = math.sqrt(signal)
@@ -87,7 +84,9 @@ def _bracketed(
                 f"no {' = '.join(unknown)} {side} {start:g} gives this signal; "
                 f"it runs from {least**2:.4g} to {most**2:.4g} there"
             )
-        return _zero(lambda x: strength(x) - target, (near, least - target), (far, most - target)) ** 2
+        # √signal is nearly linear in the unknown's square root, so about four evaluations suffice.
+        ends = (math.sqrt(start), least - target), (math.sqrt(end), most - target)
+        return _zero(lambda x: strength(min(x * x, top)) - target, *ends) ** 2
 
     return root
 

@@ -11,7 +11,7 @@ from planted.study.resolved import UserFunction
 
 
 def find_function(use: str, depends: Iterable[str], folder: Path, options: Collection[str]) -> UserFunction:
-    """The function `use` names. It depends on the listed files, and on the modules beside it that it imports."""
+    """The function `use` names. It depends on the listed files, and on the nearby modules it imports."""
     file, _, function = use.rpartition(":")
     if not file.endswith(".py") or not function.isidentifier():
         raise InputError(f"use must be written file.py:function, not {use}")

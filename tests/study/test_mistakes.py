@@ -1,0 +1,185 @@
+"""Each mistake in a study gives one short message: the file, the key, and the cause or the nearest name."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from study_files import CENSORED, study_text
+
+from planted import InputError
+from planted.study.reader import read_study
+
+CPDS = CENSORED | {"p": ".8", "q": ".2"}
+THREE = CENSORED | {"rho": "{shares: [1/3, 1/3, 1/3]}", "P": "[[.9, .1, .1], [.1, .9, .1], [.1, .1, .9]]"}
+WIDE = "{from: 1, to: 2, steps: 1e5}"
+
+
+def cpds(grid=(), **keys):
+    return study_text(CPDS | dict(grid), model="cpds", **keys)
+
+
+def three(grid=(), **keys):
+    return study_text(THREE | dict(grid), **{"model": "csbm", "estimators": "genie"} | keys)
+
+
+MISTAKES = [
+    ("", "the file is empty"),
+    ("# nothing yet\n", "the file is empty"),
+    ("- pds\n", "expected lines of `key: value`"),
+    ("model: pds\nparameters:\n\tn: 3\n", "line 3: indent with spaces"),
+    ("title: One: two\n", "line 1: mapping values are not allowed here; check the indentation, and quote"),
+    (study_text({"a": "[1, 2"}), "that starts on line 5"),
+    (study_text() + "trials: 6\n", "line 9: trials is given twice (first on line 8)"),
+    (study_text() + "---\n" + study_text(), "line 9: but found another document"),
+    (study_text(trials=None, trails="100"), "unknown key trails; did you mean trials?"),
+    (study_text(trials=None), "trials: this key is required"),
+    (study_text(seed=""), "seed has no value"),
+    (study_text(seed="-1"), "seed: must be a whole number from 0"),
+    (study_text(model="cpsd"), "model: there is no model cpsd; did you mean cpds?"),
+    (study_text({"rho": "0,25"}), "parameters.rho: must be a number such as 1000, 0.25 or 1/4, not '0,25'"),
+    (study_text(parameters="{n: 300, rho: 0,25, a: 9, b: 1}"), "line 2: 0,25 is ambiguous"),
+    (study_text({"a": "[0,5, 1,5]"}), "line 5: 0,5 is ambiguous"),
+    (study_text({"n": "[1,000]"}), "line 3: 1,000 is ambiguous"),
+    (study_text({"n": "1000.5"}), "parameters: n must be a whole number from 2 to 1e+15, not 1000.5"),
+    (study_text({"a": "[1, .inf]"}), "parameters.a[2]: must be a number"),
+    (study_text({"a": "true"}), "parameters.a: must be a number"),
+    (study_text({"a": "[]"}), "parameters.a: the list is empty"),
+    (study_text({"p": ".5"}), "parameters: pds has no parameter p; choose from n, rho, a, b"),
+    (study_text({"rho": None, "roh": "1/4"}), "parameters: unknown key roh; did you mean rho?"),
+    (study_text({"n": None, "N": "300"}), "parameters: unknown key N; did you mean n?"),
+    (study_text({"b": None}), "parameters: b is missing; pds needs n, rho, a, b"),
+    (study_text({"a": "{from: 0, to: 9, step: 3}"}), "parameters.a: unknown key step; did you mean steps?"),
+    (study_text({"a": "{from: 0, to: 9, steps: 1}"}), "parameters.a: steps counts both ends"),
+    (study_text({"a": "{from: 0, to: 9, steps: 3, scale: log}"}), "both ends of a log range must be above 0"),
+    (study_text({"a": "{from: 0, to: 9, steps: 1e9}"}), "a.steps: must be a whole number from 1 to 200,000"),
+    (study_text({"a": WIDE, "b": WIDE}), "there are 10,000,000,000 cells; the limit is 200,000"),
+    (study_text({"n": "1e12"}), "n=1,000,000,000,000 is past the limit"),
+    (cpds({"n": "1e7", "t": "1e5"}), "has about 8.1e+12 pairs to keep; the limit is"),
+    (
+        study_text({"n": "100", "a": "[1, 40]"}),
+        "probability would be 1.84; a=40 needs n ≥ 215 (in the cell with a=40)",
+    ),
+    (cpds({"n": "500", "t": "100"}), "at n=500, α would be 1.24; t=100 needs n ≥ 648"),
+    (study_text({"rho": "0.001"}), "plant K=0 vertices"),
+    (study_text({"rho": "{shares: [.5, .5]}"}), "takes no list of shares"),
+    (
+        three({"rho": "[1/3, 1/3, 1/3]"}),
+        "a list of rho is a sweep; with a matrix, write rho: {shares: [...]}",
+    ),
+    (three({"rho": "{shares: [.33, .33, .33]}"}), "add up to 0.99, not 1"),
+    (three({"P": "[.9, .1]"}), "parameters.P[1]: expected a list"),
+    (three({"q": ".1"}), "give either p1, p2, q or the matrix P, not both"),
+    (three({"P": None}), "P is missing; csbm needs n, rho, t, P"),
+    (study_text({"signal": "1"}), "signal stands in place of a, so give only one of them"),
+    (study_text({"a": None, "signal": "-1"}), "signal must be at least 0"),
+    (study_text({"a": None, "signal": "1e3"}), "no a above 2 gives this signal"),
+    (study_text(solve="{for: a}"), "solve needs a signal"),
+    (cpds({"p": None, "signal": "1"}), "say which root: solve: {for: p, side: above}"),
+    (cpds({"n": None, "signal": "1"}, solve="{for: n}"), "cannot solve for n here; choose from t, p, q"),
+    (cpds({"t": None, "p": "[.2, .3]", "signal": "1"}), "0 whatever t is (in the cell with p=0.2)"),
+    (study_text(trials="0"), "trials: must be a whole number from 1 to 10,000,000, not 0"),
+    (study_text(trials="1e12"), "trials: must be a whole number from 1 to 10,000,000, not 1e12"),
+    (study_text(trials="{half_width: 5, max: 9}"), "trials: half_width must lie between 0 and 0.5, not 5"),
+    (study_text(trials="{half_width: .1}"), "trials.max: this key is required"),
+    (
+        study_text(estimators="[spectral_one]"),
+        "there is no estimator spectral_one; did you mean spectral-one?",
+    ),
+    (study_text(estimators="mle, genie"), "write a list in brackets"),
+    (study_text(estimators="[spectral-two]"), "spectral-two is defined for cpds and csbm only, not for pds"),
+    (three(estimators="[mle]"), "mle is defined for two communities only, not for 3"),
+    (study_text(estimators="{name: spectral-one, y: 1}"), "spectral-one has no option y on pds"),
+    (study_text(estimators="{name: mle, lable: x}"), "mle has no option lable; did you mean label?"),
+    (study_text(estimators="{label: x}"), "either a name (one of ours) or use"),
+    (cpds(estimators="{name: spectral-two, y1: 1, y2: 1.0}"), "y1 equals y2"),
+    (cpds(estimators="{name: spectral-one, y: -1}"), "y of spectral-one must lie between 0 and 1e6"),
+    (cpds(estimators=f"{{name: spectral-two, y1: {WIDE}}}"), "sweeps 100,000 settings; the limit is 2,000"),
+    (cpds(estimators="{name: spectral-reduced, alpha: .1}"), "must be at least the model's α, which is 0.38"),
+    (
+        study_text(estimators="[mle, {name: genie, label: mle}]"),
+        "1 (mle) and 2 (genie) are both labelled mle",
+    ),
+    (study_text(estimators="[mle, {name: mle, label: m}]"), "mle and m are the same estimator"),
+    *[(study_text(estimators=f"{{name: mle, label: '{c}1'}}"), "a spreadsheet would run it") for c in "=+-@"],
+    (study_text(estimators="{name: mle, label: ''}"), "must be one line of text"),
+    (study_text(estimators="[mine.py:estimate]"), "write {use: mine.py:estimate}"),
+    (study_text(estimators="{use: mine.py}"), "use must be written file.py:function"),
+    (study_text(estimators="{use: yours.py:estimate}"), "yours.py (paths are relative to the study file)"),
+    (study_text(estimators="{use: mine.py:estimate, depends: [w.txt]}"), "w.txt (paths are relative"),
+    (study_text(estimators="{use: mine.py:estimat}"), "does not define estimat; did you mean estimate?"),
+    (study_text(estimators="{use: mine.py:short}"), "must take (graph, model, rng)"),
+    (study_text(estimators="{use: mine.py:estimate, round: 3}"), "no option round; did you mean rounds?"),
+    (study_text(estimators="{use: mine.py:estimate, rounds: =1}"), "a spreadsheet would run it"),
+    (study_text(estimators="{use: mine.py:estimate, rounds: [1, x]}"), "must be all numbers, all text"),
+    (study_text(estimators="{use: mine.py:estimate, a: 1}"), "option a, which is a column of the tables"),
+    (study_text(estimators="{use: broken.py:estimate}"), "broken.py, line 2: "),
+    (study_text(figures="[{kind: curve}]"), "figures[1].kind: must be 'diagram', 'curves'"),
+    (study_text(figures="[{kind: curves, x: b}]"), "figures[1]: b is not swept; choose from a, signal"),
+    (study_text(figures="[{kind: curves, estimators: [geni]}]"), "labelled geni; did you mean genie?"),
+    (study_text(figures="[{kind: diagram}]"), "a diagram needs two swept"),
+    (study_text({"b": "[1, 2]"}, figures="[{kind: diagram, x: a}]"), "both x and y"),
+    (study_text(figures="[{kind: difference}]"), "difference needs two estimators"),
+    (study_text(figures="[{kind: scaling}]"), "scaling needs sweeps of both n and signal"),
+    (study_text(figures="[{kind: scaling}]", trials="{half_width: .1, max: 9}"), "a fixed number of trials"),
+    (cpds({"t": "[10, 20]"}, figures="[{kind: uncensored}]"), "share n, rho, t·p and t·q"),
+]
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mistakes")
+    (folder / "mine.py").write_text(
+        "def estimate(graph, model, rng, rounds=1, a=0): ...\ndef short(graph): ..."
+    )
+    (folder / "broken.py").write_text("\ndef estimate(:")
+    return folder / "study.yaml"
+
+
+@pytest.mark.parametrize(("text", "cause"), MISTAKES, ids=[cause for _, cause in MISTAKES])
+def test_one_short_message(path, text, cause):
+    path.write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=f"^{re.escape(str(path))}: .*{re.escape(cause)}") as raised:
+        read_study(path)
+    message = str(raised.value).replace(str(path.parent), "")
+    assert "\n" not in message
+    assert len(message) < 200
+
+
+def test_files_that_cannot_be_read(path):
+    with pytest.raises(InputError, match=r"none\.yaml: cannot be read: No such file"):
+        read_study(path.with_name("none.yaml"))
+    path.write_bytes(study_text(title="Rényi").encode("cp1252"))
+    with pytest.raises(InputError, match="is not UTF-8 text"):
+        read_study(path)
+
+
+VALID = [
+    study_text(
+        {"a": None, "signal": "{from: 1, to: 2, steps: 2, scale: log}"}, solve="{for: a, side: above}"
+    ),
+    three(
+        {"t": None, "signal": "[1]"}, trials="{half_width: .1, max: 9}", figures="[{kind: time, x: signal}]"
+    ),
+    cpds(estimators="[{name: spectral-two, y1: [1, 2], label: x}, {use: mine.py:estimate, rounds: 2}]"),
+]
+SLIPS = ["", "0", "-1", "1/0", "1e99", "1e-99", "1e999", "x", "[]", "{}", "[[1]]", "[x]", "{x: 1}"]
+SLIPS += ["null", "true"]
+SLIPS += [",", ":", "[", "}", "\n", "*x", "!x", "'", "<<", "=", "0x1F", "P", "shares", "signal", "sbm", "t"]
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(VALID),
+    st.lists(st.tuples(st.integers(0, 999), st.sampled_from(SLIPS)), min_size=1, max_size=2),
+)
+def test_any_slip_is_read_or_refused_but_never_crashes(path, text, slips):
+    parts = re.split(r"(\[[^][]*\]|[\w./-]+)", text)
+    for place, slip in slips:
+        parts[place % (len(parts) // 2) * 2 + 1] = slip
+    path.write_text("".join(parts), encoding="utf-8")
+    try:
+        assert read_study(path).cells
+    except InputError as error:
+        assert str(error).startswith(f"{path}: ")
+        assert "\n" not in str(error)
