@@ -46,7 +46,9 @@ _cores = click.option(
 )
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="planted")
 def main() -> None:
     """Measure when planted structure in a random graph can be recovered exactly.
@@ -126,14 +128,21 @@ def run(
 @main.command()
 @click.argument("folder", type=_FOLDER)
 @click.argument("cell", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option("--trial", type=click.IntRange(min=0), required=True, metavar="N", help="Its number, from 0.")
+@click.option(
+    "--trial", type=click.IntRange(min=0), metavar="N", help="From 0.  [default: the first failure]"
+)
 @click.option("--estimator", metavar="LABEL", help="Show this estimator alone.")
 @click.option("--save", type=_FILE, metavar="GRAPH.mtx", help="Write the graph, in Matrix Market format.")
 @click.option(
     "--show", type=click.IntRange(min=0), default=10, show_default=True, metavar="N", help="Vertices to list."
 )
 def replay(
-    folder: Path, cell: tuple[str, ...], trial: int, estimator: str | None, save: Path | None, show: int
+    folder: Path,
+    cell: tuple[str, ...],
+    trial: int | None,
+    estimator: str | None,
+    save: Path | None,
+    show: int,
 ) -> None:
     """Rebuild one trial, and show who was misclassified.
 

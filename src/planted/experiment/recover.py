@@ -10,6 +10,7 @@ from planted.estimators.base import Method, Oracle, Outcome, Verdict
 from planted.experiment.user import checked_labels, method_for
 from planted.graphs.graph import Graph
 from planted.models import BlockModel
+from planted.study.catalogue import check_applies
 from planted.study.resolved import Option
 from planted.study.seeds import estimator_stream
 from planted.study.specs import python_estimators
@@ -51,12 +52,28 @@ def recover(
 
 
 def mle_verdict(graph: Graph, model: BlockModel, truth: Labels, seed: int = 0, trial: int = 0) -> Outcome:
-    """Whether the maximum-likelihood labelling is `truth`: "success" or "failure" by proof, else "undecided"."""
+    """Whether the likeliest labelling is `truth`: "success" or "failure" by proof, else "undecided"."""
     _check_fits(graph, model)
     key, method = _built(model, "mle")
     assert isinstance(method, Verdict)
     truth = _feasible(truth, model, "truth")
     return method.decide(_afresh(graph), truth, estimator_stream(model, seed, trial, key))
+
+
+def proved_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 0) -> bool | None:
+    """True if no labelling is likelier than `labels`, False if one is, and None if neither could be proved.
+
+    >>> import planted
+    >>> model = planted.PDS(n=200, rho=0.25, a=30, b=2)
+    >>> graph, _ = model.sample()
+    >>> proved_optimal(graph, model, recover(graph, model, "mle"))
+    True
+    """
+    from planted.estimators.mle import is_optimal
+
+    _check_fits(graph, model)
+    check_applies("mle", {}, model)
+    return is_optimal(_afresh(graph), model, _feasible(labels, model, "labels"), seed)
 
 
 @lru_cache(maxsize=256, typed=True)
