@@ -41,7 +41,7 @@ def trinomial(pairs: int, chances: Floats, neglect: float) -> tuple[Counts, Floa
 
 
 def _poisson(pairs: int, chance: float, depth: float) -> tuple[int, Floats]:
-    """The least count that Bernstein's inequality allows, and Poisson log-probabilities from it, up to a constant."""
+    """The least count worth keeping (by Bernstein), and unnormalised Poisson log-probabilities from it."""
     mean = pairs * chance
     if mean == 0:
         return 0, np.zeros(1)

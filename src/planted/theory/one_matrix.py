@@ -16,7 +16,7 @@ from planted.arrays import Floats
 from planted.errors import InputError
 from planted.theory.divergence import chernoff_point
 from planted.theory.parameters import Blocks
-from planted.theory.profiles import block_ys, critical_t, mean_profiles, optimal_y
+from planted.theory.profiles import block_ys, critical_t, mean_profiles
 from planted.theory.small import first_best
 
 

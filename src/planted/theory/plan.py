@@ -22,7 +22,7 @@ class Encoding:
 
 @dataclass(frozen=True)
 class Plan:
-    """Two communities have one score: community 0 is its K largest values (planted) or those above `threshold`.
+    """Two communities have one score: community 0 is its K largest (planted) or those above `threshold`.
 
     With k ≥ 3 there is a score per community, and a vertex takes the i of highest score_i − threshold_i.
     A plan with no encodings means that there is no signal, and the labelling is random.

@@ -71,7 +71,7 @@ def tuned_one(model: Blocks, y: float | None = None) -> Plan:
 
 
 def tuned_two(model: Blocks, y1: float | None = None, y2: float | None = None) -> Plan:
-    """The member of Spectral-Two whose encodings, coefficients and threshold are predicted to be best at this n."""
+    """The member of Spectral-Two whose y1, y2, coefficients and threshold are predicted best at this n."""
     return _tuned(model, y1=y1, y2=y2)
 
 
@@ -107,7 +107,7 @@ def _count_inside(model: Blocks, ys: list[float], names: tuple[str, ...]) -> Pla
 
 
 def _candidates(model: Blocks, given: tuple[float | None, ...]) -> tuple[Floats, Spectrum, Array]:
-    """Values of y, their spectrum, and the candidates: a row of indices for each of the one or two matrices."""
+    """Values of y, their spectrum, and the candidates: a row of indices per matrix."""
     fixed = tuple(y for y in given if y is not None)
     ys, eigen, free = _scan(model, fixed, len(fixed) < len(given))
     choices = [free if y is None else [fixed.index(y)] for y in given]
@@ -147,7 +147,7 @@ def _contrasts(columns: Floats) -> Floats:
 
 
 def _coefficients(model: Blocks, eigen: Spectrum, chosen: Array, z: Floats) -> Floats:
-    """Algorithm 1 of the dense-subgraph paper: λ*·⟨u*, z⟩, from z (matrices, k, scores, B) to (d, scores, B)."""
+    """Algorithm 1: λ*·⟨u*, z⟩, from z (matrices, k, scores, B) to (d, scores, B)."""
     scaled = model.sizes[:, None] * eigen.expected_vectors * eigen.expected_values
     c = (scaled.T[chosen].transpose(0, 2, 1)[:, :, None] * np.repeat(z, model.k, axis=0)).sum(axis=1)
     return np.where(np.abs(c) > 1e-9 * np.abs(c).max(axis=(0, 1)), c, 0)
@@ -196,7 +196,7 @@ def _plan(
 
 
 def _featureless(model: Blocks) -> bool:
-    return model.alpha == 0 or bool((model.P == model.P[0, 0]).all())
+    return model.alpha == 0 or bool((model.P[0, 0] == model.P).all())
 
 
 def _random(model: Blocks) -> Plan:

@@ -17,7 +17,7 @@ def chances(model: Blocks) -> Floats:
 
 
 def meeting_chances(model: Blocks, pair: tuple[int, int]) -> tuple[float, Floats]:
-    """ξ, and the chances (3, k) of a vertex that is as hard as can be to place in either community of the pair."""
+    """ξ, and the chances (3, k) of the vertex that is hardest to place in one community of the pair."""
     first, second = (chances(model)[:, i] for i in pair)
     xi, _ = chernoff_point(*((law[:2] * model.sizes).ravel().tolist() for law in (first, second)))
     xi = min(max(xi, 0.1), 0.9)  # it runs to 0 or 1 at the edges of a grid
@@ -26,14 +26,14 @@ def meeting_chances(model: Blocks, pair: tuple[int, int]) -> tuple[float, Floats
 
 
 def mean_profiles(model: Blocks) -> Floats:
-    """θ_i = (ρ_r P_ri for each r, ρ_r (1−P_ri) for each r), a row per community: (1.2) of the two-matrix paper."""
+    """θ_i = (ρ_r P_ri for each r, ρ_r (1−P_ri) for each r), a row per community."""
     if not model.censored:
         raise InputError("an uncensored model has no t and no absent pairs; its threshold is signal = 1")
     return np.hstack([model.shares * model.P, model.shares * (1 - model.P)])
 
 
 def critical_t(model: Blocks) -> float:
-    """t_c = 1/min Δ₊(θ_i, θ_j), above which exact recovery is possible; infinite if two communities are alike."""
+    """t_c = 1/min Δ₊(θ_i, θ_j), the threshold of exact recovery; infinite if two communities are alike."""
     divergence = closest(mean_profiles(model).tolist())
     return 1 / divergence if divergence else math.inf
 
@@ -57,6 +57,6 @@ def optimal_y(p: float, q: float) -> float:
 
 
 def block_ys(model: Blocks) -> list[float]:
-    """The y that weighs the pairs into community r correctly, for each r and each two communities that r separates."""
+    """The y that weighs the pairs into community r correctly, for each two communities that r separates."""
     rows = model.P.tolist()
     return sorted({optimal_y(p, q) for row in rows for p in row for q in row if 0 < q < p < 1})

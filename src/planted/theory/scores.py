@@ -1,6 +1,6 @@
 """The law of a linear combination of observed eigenvectors, at a vertex that is hard to classify.
 
-The entry of an eigenvector at vertex v is Σ_u A_vu·u_u / (λ − Σ_u A_vu²·g_u). Errors happen near the profile x*
+The entry of an eigenvector at vertex v is Σ_u A_vu·u_u / (λ − Σ_u A_vu²·g_u). Errors happen near x*,
 where two communities meet, so the denominator is linearised there. A score is then a sum over the pairs of v,
 each adding a weight and a Gaussian noise that depend on its status and on the community at its other end.
 """
@@ -99,7 +99,7 @@ class Scores:
         return Tails(level * unit + offset, exponents, tilts / unit, variance * unit**2)
 
     def tune(self, c: Floats, usable: Array, steps: int) -> tuple[Floats, Floats]:
-        """Newton's method on the concave −[ξ·K_0(−(1−ξ)c) + (1−ξ)·K_1(ξc)]: the new c, and about its value."""
+        """Newton's method on the concave −[ξ·K_0(−(1−ξ)c) + (1−ξ)·K_1(ξc)]: the new c and its value."""
         s = np.array([self.xi - 1, self.xi])
         share, tilt = np.abs(s[::-1]), s[:, None, None, None]
         weights, identity = self.weights * usable, np.eye(len(c))[..., None]
@@ -134,7 +134,7 @@ class Scores:
 
 
 def success(model: Blocks, tails: Tails) -> float:
-    """The chance that no vertex is misclassified, for one candidate, with the vertices taken as independent."""
+    """The chance that no vertex is misclassified, for one candidate and independent vertices."""
     exponents, tilts, variances = (part[:, 0] for part in tails[1:])
     x = tilts * np.sqrt(variances)
     mills = math.sqrt(2 / math.pi) / (x + np.sqrt(x * x + 8 / math.pi))  # Bahadur and Rao's factor

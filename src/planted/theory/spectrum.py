@@ -6,7 +6,7 @@ N = diag(n_r), an eigenvalue λ has a resolvent g and an eigenvector with block 
 
     1/g = λ − C N g,        m = g∘(M N m),        S = m∘m + g∘g∘(C N S).
 
-The spectral radius of g∘g∘C N is the eigenvector's *radius*. It is about the share of its squared norm that is
+The spectral radius of g∘g∘C N is the eigenvector's *radius*. It is about the share of its energy that is
 noise, and it reaches 1 where λ meets the edge of the bulk. An eigenvector that is lost there is pure noise.
 """
 
@@ -53,7 +53,7 @@ def spectrum(model: Blocks, ys: Floats) -> Spectrum:
     stars, star_vectors = siblings[rank, each], vectors[:, rank, each]
     stars[np.abs(stars) <= 1e-12 * (balance * (law.T @ np.abs(values))).max(axis=(0, 1))] = 0
 
-    g, modulus, radius = _resolvent(balance * mean, balance * variance, sizes, rank)
+    g, _, radius = _resolvent(balance * mean, balance * variance, sizes, rank)
     _, vectors = small.eigenpairs(balance * mean * np.sqrt(g[:, None] * g))
     own = np.arange(k)[:, None] == rank
     together = own | ((k > 2) & (np.abs(siblings - stars) <= GROUP * np.abs(stars)))
