@@ -32,7 +32,7 @@ def spectral_one(model: Blocks, y: float | None = None) -> Plan:
     if _featureless(model):
         return _random(model)
     if model.planted:
-        ys = [y] if y is not None else (block_ys(model) or [0, *SCAN, math.inf]) if model.censored else [0]
+        ys = [y] if y is not None else (block_ys(model) or [0, *SCAN, math.inf]) if model.censored else [0.0]
         return _count_inside(model, ys, ("y",))
     if model.censored:
         best = best_one_matrix(model, y)
@@ -136,7 +136,7 @@ def _scan(model: Blocks, fixed: tuple[float, ...], scanning: bool) -> tuple[Floa
 
 def _eigenvectors(picks: Array, k: int) -> Array:
     """The numbers (matrices·k, B) of the eigenvectors of the picked encodings (matrices, B)."""
-    return (picks[:, None] * k + np.arange(k)[:, None]).reshape(-1, picks.shape[1])
+    return np.add(picks[:, None] * k, np.arange(k)[:, None]).reshape(-1, picks.shape[1])
 
 
 def _contrasts(columns: Floats) -> Floats:
@@ -157,7 +157,8 @@ def _best(model: Blocks, eigen: Spectrum, chosen: Array, c: Floats) -> int:
     """The candidate that is predicted to misclassify the fewest vertices."""
     if chosen.shape[1] == 1:
         return 0
-    exponents, shares = [], []
+    exponents: list[Floats] = []
+    shares: list[float] = []
     for i, j in combinations(range(model.k), 2):
         contrast = c[:, 0] if model.k == 2 else c[:, i] - c[:, j]
         scores = Scores.between(model, eigen, (i, j), chosen)

@@ -84,12 +84,13 @@ def _planted_weights(model: Blocks) -> Floats:
     """What a present, an absent and a censored pair into the planted set add to a score."""
     p, q = model.P[0].tolist()
     if not model.censored or p == q:
-        return np.sign(p - q) * np.array([1.0, 0, 0])
+        return np.array([np.sign(p - q), 0, 0])
     if 0 < p < 1 and 0 < q < 1:
         return np.array([math.log(p / q), math.log((1 - p) / (1 - q)), 0])
     # A status that one side cannot have outweighs any number of the other.
     decisive = 2.0 ** math.ceil(math.log2(2 * model.alpha * model.n + 100))
-    return np.sign(p - q) * np.array([decisive if 0 in (p, q) else 1, -decisive if 1 in (p, q) else -1, 0])
+    weights = [decisive if 0 in (p, q) else 1, -decisive if 1 in (p, q) else -1, 0]
+    return np.array(weights) * math.copysign(1, p - q)
 
 
 def _none(chance: Floats, count: int) -> Floats:

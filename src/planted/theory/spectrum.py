@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planted.arrays import Floats
+from planted.arrays import Array, Floats
 from planted.theory import small
 from planted.theory.parameters import Blocks
 from planted.theory.profiles import chances
@@ -73,7 +73,7 @@ def spectrum(model: Blocks, ys: Floats) -> Spectrum:
     return Spectrum(values, stars, star_vectors / root, observed, g, radius, means * scale, covariances)
 
 
-def _resolvent(mean: Floats, variance: Floats, sizes: Floats, rank: Floats) -> tuple[Floats, Floats, Floats]:
+def _resolvent(mean: Floats, variance: Floats, sizes: Floats, rank: Array) -> tuple[Floats, Floats, Floats]:
     """|g| at each eigenvalue, or at the edge of the bulk if that comes first; its modulus; its radius.
 
     Each round scales g until the matching eigenvalue of g∘M N has modulus 1 or the radius reaches `LOST`,
