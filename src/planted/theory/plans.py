@@ -136,7 +136,7 @@ def _scan(model: Blocks, fixed: tuple[float, ...], scanning: bool) -> tuple[Floa
 
 def _eigenvectors(picks: Array, k: int) -> Array:
     """The numbers (matrices·k, B) of the eigenvectors of the picked encodings (matrices, B)."""
-    return np.add(picks[:, None] * k, np.arange(k)[:, None]).reshape(-1, picks.shape[1])
+    return np.reshape(picks[:, None] * k + np.arange(k)[:, None], (-1, picks.shape[1]))
 
 
 def _contrasts(columns: Floats) -> Floats:

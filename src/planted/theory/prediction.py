@@ -90,7 +90,7 @@ def _planted_weights(model: Blocks) -> Floats:
     # A status that one side cannot have outweighs any number of the other.
     decisive = 2.0 ** math.ceil(math.log2(2 * model.alpha * model.n + 100))
     weights = [decisive if 0 in (p, q) else 1, -decisive if 1 in (p, q) else -1, 0]
-    return np.array(weights) * math.copysign(1, p - q)
+    return np.array([weight if p > q else -weight for weight in weights])
 
 
 def _none(chance: Floats, count: int) -> Floats:
