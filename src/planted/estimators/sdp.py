@@ -1,7 +1,8 @@
 """The semidefinite relaxation of the MLE for a planted set, solved by SCS through CVXPY.
 
-Hajek, Wu and Xu, "Achieving exact cluster recovery threshold via semidefinite programming": maximise ±⟨A, Z⟩ over
-Z ⪰ 0, Z ≥ 0, Z_ii ≤ 1, tr Z = K and 1ᵀZ1 = K². The sign is that of p − q, and A is spectral-one's matrix.
+Hajek, Wu and Xu, "Achieving exact cluster recovery threshold via semidefinite programming": maximise
+±⟨A, Z⟩ over Z ⪰ 0, Z ≥ 0, Z_ii ≤ 1, tr Z = K and 1ᵀZ1 = K². The sign is that of p − q,
+and A is spectral-one's matrix.
 """
 
 import warnings

@@ -123,7 +123,7 @@ def _orthogonalise(
 def _round(
     w: Floats, norm: float, scales: Floats, inverses: Floats, top: float, rounded: Array, out: Floats
 ) -> tuple[float, float]:
-    """Move w/norm to `out`, where S·out = unit·rounded in integers up to `top`. Returns unit and the distance."""
+    """Move w/norm to `out`, where S·out = unit·rounded in integers up to `top`. Returns (unit, error)."""
     most = np.int32(0)
     for i in range(w.size):  # positive floats are ordered as their bits are, and integer maxima vectorise
         most = max(most, np.float32(abs(w[i] * scales[i] * (1 / norm))).view(np.int32))
@@ -134,4 +134,4 @@ def _round(
         rounded[i] = np.int32(integer)
         out[i] = unit * integer * inverses[i]
         square += (out[i] - w[i] * (1 / norm)) ** 2
-    return unit, math.sqrt(square)
+    return float(unit), math.sqrt(square)

@@ -21,7 +21,7 @@ def branch_and_bound(
 ) -> int:
     """Look for a set whose gain beats target[0], or ties with it and has a bonus above target[1].
 
-    Returns its size, with its members in `chosen`; 0 if there is none; −1 if the budget of operations ran out.
+    Returns its size, with its members in `chosen`; 0 if there is none; −1 if the budget ran out.
     It is fastest with the largest margins first.
     """
     size = margins.size

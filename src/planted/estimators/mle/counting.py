@@ -1,8 +1,8 @@
 """How many vertices a rival can flip on each side.
 
 Given 2·diag(d) ⪰ R, any centre g has ½fᵀRf ≤ Σ d(f−g)² + gᵀRf − ½gᵀRg, which is linear in a binary f. The
-block means depend only on the counts k of flips. So each centre bounds the gain at every k by sorted sums, and
-is tight near its own counts. Centres are placed at the furthest counts not yet excluded, until that stalls.
+block means depend only on the counts k of flips. So each centre bounds the gain at every k by sorted sums,
+and is tight near its own counts. Centres go to the furthest counts not yet excluded, until that stalls.
 """
 
 from functools import lru_cache
@@ -118,12 +118,14 @@ def flip_costs(flips: Flips, relaxation: Relaxation, limits: Counts) -> tuple[Fl
         slopes = relaxation.tangent(centre, product)[0] + rates
         moved = np.clip(centre + STEP * slopes / relaxation.diagonal, 0, 1)
         counts = np.array([moved[part].sum() for part in parts])
-        centre, product = relaxation.ascended(centre, slopes, np.full(2, counts.mean()) if balanced else counts)
+        centre, product = relaxation.ascended(
+            centre, slopes, np.full(2, counts.mean()) if balanced else counts
+        )
     slopes, constant = relaxation.tangent(centre, product)
     slopes += rates
     if balanced:  # a constant may move between the sides: take the one that leaves the least budget
         first, second = (np.sort(slopes[part])[::-1][: relaxation.sizes.min()] for part in parts)
-        j = min(np.count_nonzero(first + second > 0), first.size - 1)
+        j = min(int(np.count_nonzero(first + second > 0)), first.size - 1)
         slopes -= np.array([1, -1]).repeat(relaxation.sizes) * (first[j] - second[j]) / 2
     costs = np.full(flips.labels.size, np.inf)
     costs[relaxation.vertices] = np.maximum(-slopes, 0)

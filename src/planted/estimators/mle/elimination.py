@@ -1,7 +1,7 @@
 """Which vertices the best labelling can flip, given how many it flips (dead-end elimination).
 
-Undoing one of its flips, or one swap where K is fixed, gains nothing. So a vertex that it flips draws as much from
-its couplings to the other flipped vertices as its margin costs.
+Undoing one of its flips, or one swap where K is fixed, gains nothing. So a vertex that it flips draws as much
+from its couplings to the other flipped vertices as its margin costs.
 """
 
 from itertools import pairwise
@@ -17,7 +17,7 @@ QUANTILES = np.array([0.02, 0.06, 0.15, 0.4])
 
 
 def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts, caps: Floats) -> Array:
-    """Those of the `free` vertices that remain possible. `counts` are each vertex's pairs with the free ones."""
+    """The `free` vertices that remain possible. `counts` are each vertex's pairs with the free ones."""
     objective, alive = flips.objective, np.zeros(free.size, bool)
     sides = [side[free[side]] for side in flips.sides]
     slack = 2 * objective.tie + 1e-9 * objective.size
@@ -27,7 +27,7 @@ def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts, caps: F
                 partners = limits - (np.arange(2) == r)
                 alive[side] = _potentials(flips, r, side, counts, partners[:, None, None], caps)[0] >= -slack
         return alive
-    # With k swaps, a flipped vertex pairs with one whose potential is at most the k-th largest of the other side.
+    # With k swaps, a flipped vertex pairs with one of at most the other side's k-th largest potential.
     most = min(limits[0], sides[0].size, sides[1].size)
     spans = [(low, min(stop - 1, most)) for low, stop in pairwise(ladder(free.size)[1:]) if low <= most]
     if not spans:
@@ -44,7 +44,7 @@ def survivors(flips: Flips, free: Array, counts: Floats, limits: Counts, caps: F
 
 
 def _potentials(flips: Flips, r: int, side: Counts, counts: Floats, partners: Counts, caps: Floats) -> Floats:
-    """For vertices of side r: the largest sum of couplings to partners[s] vertices of each side s, less the margin."""
+    """On side r: the largest sum of couplings to partners[s] vertices of each side s, less the margin."""
     present, absent, pairs = counts.take(side, axis=2)
     available = present, absent, pairs - present - absent
     potentials = np.tile(-flips.margins[side], (partners.shape[1], 1))
@@ -60,7 +60,7 @@ def _potentials(flips: Flips, r: int, side: Counts, counts: Floats, partners: Co
 def affordable(flips: Flips, costs: Floats, budget: float) -> Floats:
     """The potentials, given that the costs of all flips sum to at most the budget.
 
-    For any price λ ≥ 0, Σ_u J_vu f_u ≤ λ·(budget − cost_v) + Σ_u (J_vu − λ·cost_u)⁺. Each lane tries one price.
+    For any price λ ≥ 0, Σ_u J_vu f_u ≤ λ·(budget − cost_v) + Σ_u (J_vu − λ·cost_u)⁺. A lane tries one λ.
     """
     objective, graph = flips.objective, flips.problem.graph
     potentials, free = np.full(graph.n, -np.inf), costs <= budget

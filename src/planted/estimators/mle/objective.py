@@ -1,7 +1,7 @@
 """The two-community likelihood, as the gain from flipping a set of vertices.
 
-Flipping the set with indicator f gains −mᵀf + ½fᵀJf. The margin m_v is what flipping v alone loses. The coupling
-J_uv is the weight W_uv of the pair's status where u and v are on one side, and −W_uv where they are not.
+Flipping the set with indicator f gains −mᵀf + ½fᵀJf. The margin m_v is what flipping v alone loses. The
+coupling J_uv is the weight W_uv of the pair's status where u and v are on one side, and −W_uv otherwise.
 """
 
 from functools import cached_property
@@ -48,10 +48,11 @@ class Problem:
         if self._ties is None:
             return np.zeros(self.graph.n)
         # Whole numbers, whose sums are exact in any order.
-        return self._ties.child("bonus").generator().integers(2**52 // self.graph.n, size=self.graph.n) + 0.0
+        n = self.graph.n
+        return self._ties.child("bonus").generator().integers(2**52 // n, size=n).astype(np.float64)
 
     def neighbours(self, labels: Array, k: int = 2) -> Floats:
-        """counts[kind, r, v]: the present, the absent and all the pairs of v with the vertices labelled r < 2."""
+        """counts[kind, r, v]: the present, absent and all pairs of v with the vertices labelled r < 2."""
         counts = np.empty((3, 2, self.graph.n))
         for kind, profiles in enumerate(self.graph.profiles(labels, k)):
             counts[kind] = profiles.T[:2]
@@ -78,7 +79,7 @@ class Flips:
     @cached_property
     def block_counts(self) -> Floats:
         """[kind, r, s]: the ordered pairs between the two sides."""
-        return self.counts @ np.array([1 + self.signs, 1 - self.signs]).T / 2
+        return np.asarray(self.counts @ np.array([1 + self.signs, 1 - self.signs]).T / 2)
 
     def with_mirror(self) -> list["Flips"]:
         """The labellings of this one's partition, best first, each with the best as its target."""

@@ -1,4 +1,4 @@
-"""The proof that no labelling beats a given one: bound the number of flips, eliminate vertices, try the rest."""
+"""The proof that no labelling beats a given one: count the flips, eliminate vertices, try the rest."""
 
 import numpy as np
 
@@ -54,10 +54,13 @@ def _settle(flips: Flips, remainder: Remainder, diagonal: Floats) -> Labels | No
                 if priced:
                     break
                 costs, budget = flip_costs(flips, relaxation, limits)
-                caps, priced = np.minimum(caps, affordable(flips, np.where(free, costs, np.inf), budget)), True
+                caps, priced = (
+                    np.minimum(caps, affordable(flips, np.where(free, costs, np.inf), budget)),
+                    True,
+                )
         effort = 0 if size < 0.9 * before else effort
         if effort == len(TIGHT):
-            if size > LAST_CORE or size == n and limits.sum() > 2:
+            if size > LAST_CORE or (size == n and limits.sum() > 2):
                 raise Exhausted
             return rival_among(flips, np.flatnonzero(free), limits, 10 * BUDGET)
         diagonal = remainder.diagonal(flips.margins, free, counts, *TIGHT[effort])

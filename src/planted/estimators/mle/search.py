@@ -12,7 +12,7 @@ class Exhausted(Exception):
 
 
 def rival_among(flips: Flips, vertices: Counts, limits: Counts, budget: float) -> Labels | None:
-    """A rival that flips only these vertices, at most limits[r] of them on side r, or None if there is none."""
+    """A rival that flips only these vertices, at most limits[r] on side r, or None if there is none."""
     vertices = vertices[np.argsort(-flips.margins[vertices], kind="stable")]
     chosen = np.empty(vertices.size, np.int64)
     size = branch_and_bound(

@@ -1,4 +1,4 @@
-"""The one spectral fact behind every proof: a diagonal d with 2·diag(d) ⪰ R, where R is W less its block means."""
+"""The spectral fact behind every proof: a d with 2·diag(d) ⪰ R, where R is W less its block means."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ class Remainder:
         self._flips, self._stream, self._runs = flips, stream, 0
         sizes = np.array([max(side.size, 1) for side in flips.sides])
         counts, weights = flips.block_counts, flips.objective.weights
-        self._means = (weights[0] * counts[0] + weights[1] * counts[1]) / (sizes * sizes[:, None])
+        self._means: Floats = (weights[0] * counts[0] + weights[1] * counts[1]) / (sizes * sizes[:, None])
 
     def means(self, flips: Flips) -> Floats:
         """The block means that R leaves out, for either naming of the sides."""

@@ -29,6 +29,7 @@ def mle(model: BlockModel) -> Verdict:
         from planted.estimators.polished import polished
 
         problem, labels = Problem(objective, graph, stream), polished(model).estimate(graph, stream)
+        assert labels is not None
         with suppress(Exhausted):
             while (rival := find_rival(problem, labels, stream)) is not None:
                 labels = rival
@@ -38,7 +39,7 @@ def mle(model: BlockModel) -> Verdict:
 
 
 def is_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 0) -> bool | None:
-    """True if no labelling of another partition is more likely, False if one is, None if neither is proved."""
+    """True if no other partition is more likely, False if one is, None if neither is proved."""
     stream = estimator_stream(model, seed, 0, "mle")
     try:
         return find_rival(Problem(Objective(model), graph, None), labels, stream) is None
