@@ -44,6 +44,13 @@ def test_sampled_graphs(model, wanted):
     assert_matches_lapack(model.sample()[0], wanted)
 
 
+@given(st.integers(3, 6), st.integers(0, 2**16))
+def test_close_outliers_leave_no_false_copy_while_an_eigenvalue_of_the_bulk_converges(k, trial):
+    graph, _ = CSBM(400, [f"1/{k}"] * k, 30, P=0.1 + 0.8 * np.eye(k)).sample(0, trial)
+    vectors = eigenvectors(graph, [Request(1, -1 / (k - 1), k, 1)])
+    assert np.allclose(vectors @ vectors.T, np.eye(k + 1), atol=1e-3)
+
+
 @given(st.integers(5, 14), st.integers(0, 2**32))
 def test_small_graphs(n, seed):
     status = np.triu(np.random.default_rng(seed).integers(1, 3, (n, n)), 1)
@@ -58,16 +65,17 @@ def test_a_repeated_eigenvalue_is_found_as_often_as_it_occurs(top):
     assert_matches_lapack(Graph.from_matrices(cliques), Request(1, 0, top, 0))
 
 
-def test_the_bits_depend_on_neither_company_nor_layout_nor_storage_order():
+def test_the_bits_depend_on_neither_company_nor_layout_nor_storage_order(monkeypatch):
     model, requests = CSBM(900, 0.3, 7, 0.9, 0.6, 0.2), [Request(1, -0.5, 2, 0), Request(1, -2, 1, 1)]
     graph, _ = model.sample()
     together = eigenvectors(graph, requests)
-    for side in (0, 256):
+    for dense_above in (0, 1):
+        monkeypatch.setattr("planted.graphs.pairs.DENSE_ABOVE", dense_above)
         shuffled = [
             np.random.default_rng(0).permutation(endpoints(p.layout, p.count))
             for p in (graph.present, graph.absent)
         ]
-        other = Graph(*(Pairs(900, pack(900, *ends.T.copy(), side)) for ends in shuffled))
+        other = Graph(*(Pairs(900, pack(900, *ends.T.copy(), 256)) for ends in shuffled))
         assert np.array_equal(
             np.concatenate([eigenvectors(other, [request]) for request in requests]), together
         )

@@ -8,11 +8,12 @@ from scipy import sparse
 
 from planted.errors import InputError
 from planted.graphs.graph import Graph
+from planted.kernels.products import lane_sums
 
 PATH = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
 
 
-@given(st.integers(2, 150), st.sampled_from([0, 0.03, 0.5, 1]), st.integers(0, 2**32))
+@given(st.integers(2, 150), st.sampled_from([0, 0.02, 0.5, 1]), st.integers(0, 2**32))
 def test_a_graph_is_its_matrices(n, revealed, seed):
     rng = np.random.default_rng(seed)
     status = np.triu(rng.choice(3, (n, n), p=[1 - revealed, revealed / 2, revealed / 2]), 1)
@@ -25,9 +26,10 @@ def test_a_graph_is_its_matrices(n, revealed, seed):
         assert given_back.has_canonical_format
         assert np.array_equal(profile, matrix @ np.eye(3)[labels])
         assert np.array_equal(pairs.among(some), matrix[np.ix_(some, some)])
-        for dtype in (np.int32, np.int64, np.float64):
-            x = rng.integers(-1000, 1000, n).astype(dtype)
-            assert np.array_equal(pairs.sums(x), matrix @ x)
+        for lanes in (1, 2, 4):
+            x = rng.integers(-(10**7), 10**7, (n, lanes), np.int32)
+            assert np.array_equal(lane_sums(pairs.layout, x), matrix @ x)
+        assert np.array_equal(pairs.sums(x[:, 0]), matrix @ x[:, 0])
 
 
 def test_many_tiles_and_an_isolated_last_vertex():

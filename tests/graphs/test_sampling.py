@@ -8,7 +8,8 @@ from scipy import stats
 from planted import CPDS, CSBM, PDS, SBM
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs
-from planted.kernels.sampling import sample_dense, sample_sparse
+from planted.kernels.dense_sampling import sample_dense
+from planted.kernels.sampling import sample_sparse
 
 THREE = [[0.9, 0.2, 0.5], [0.2, 0.1, 0.3], [0.5, 0.3, 0.7]]
 
@@ -99,9 +100,9 @@ def test_the_planted_set_is_uniform():
 @pytest.mark.parametrize(
     ("model", "digest"),
     [
-        (PDS(1000, 0.25, 10, 1), "1ae87b7896ce"),
-        (CPDS(1000, 0.25, 100, 0.65, 0.4), "3d4330a6c976"),
-        (CSBM(3000, 0.3, 6, 0.9, 0.6, 0.2), "e907ecc80a72"),
+        (PDS(1000, 0.25, 10, 1), "c281857810b3"),
+        (CPDS(1000, 0.25, 100, 0.65, 0.4), "15f681a26252"),
+        (CSBM(3000, 0.3, 6, 0.9, 0.6, 0.2), "8bb91da39d6f"),
     ],
     ids=str,
 )

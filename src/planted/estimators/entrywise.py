@@ -23,8 +23,7 @@ def entrywise_errors(model: BlockModel, seed: int, trial: int) -> tuple[Floats, 
     first_order = ideal @ (encoding.present * present + encoding.absent * absent).T / values[:, None]
 
     def distance(target: Floats) -> Floats:
-        return np.sqrt(model.n) * np.min(
-            [abs(sign * observed - target).max(axis=1) for sign in (1, -1)], axis=0
-        )
+        by_sign = [abs(sign * observed - target).max(axis=1) for sign in (1, -1)]
+        return np.asarray(np.sqrt(model.n) * np.minimum(*by_sign))
 
     return distance(first_order), distance(ideal[:, truth])

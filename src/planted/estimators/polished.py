@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from planted.arrays import Floats, Labels
+from planted.arrays import Counts, Floats, Labels
 from planted.errors import NotConverged
 from planted.estimators.base import Estimator
 from planted.estimators.degree import degree
@@ -57,7 +57,7 @@ def climb(likelihood: Likelihood, graph: Graph, labels: Labels, stream: Stream) 
         labels, value = moved, value + gain
 
 
-def _couplings(likelihood: Likelihood, graph: Graph, vertices: Labels) -> list[tuple[Floats, Floats]]:
+def _couplings(likelihood: Likelihood, graph: Graph, vertices: Counts) -> list[tuple[Floats, Floats]]:
     """Each kind of pair among `vertices`, with its k×k weights."""
     kinds = [
         (graph.present.among(vertices), likelihood.present),
@@ -66,7 +66,7 @@ def _couplings(likelihood: Likelihood, graph: Graph, vertices: Labels) -> list[t
     return kinds if graph.absent is None else [kinds[0], (graph.absent.among(vertices), likelihood.absent)]
 
 
-def _flips(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Labels) -> Labels:
+def _flips(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Counts) -> Labels:
     """Greedy moves of single vertices, among those that stand to gain most."""
     gains = (scores.max(axis=1) - scores[np.arange(graph.n), labels])[order]
     shortlist = order[np.argsort(-gains, kind="stable")[: min(SHORTLIST, np.count_nonzero(gains > GAIN))]]
@@ -84,7 +84,7 @@ def _flips(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats,
     return moved
 
 
-def _swaps(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Labels) -> Labels:
+def _swaps(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Counts) -> Labels:
     """Greedy swaps between the lowest scores inside the set and the highest outside."""
     score, inside, outside = scores[:, 0], order[labels[order] == 0], order[labels[order] == 1]
     slack = -min(likelihood.present[0, 0], likelihood.absent[0, 0], 0)  # what the pair's own weight can add
@@ -94,7 +94,7 @@ def _swaps(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats,
         return labels
     low = low[np.argsort(score[low], kind="stable")[:SHORTLIST]]
     shortlist = np.concatenate([low, high[np.argsort(-score[high], kind="stable")[:SHORTLIST]]])
-    W = sum(pairs * weights[0, 0] for pairs, weights in _couplings(likelihood, graph, shortlist))
+    W = np.sum([pairs * weights[0, 0] for pairs, weights in _couplings(likelihood, graph, shortlist)], axis=0)
     score, leaving, entering = score[shortlist], np.arange(low.size), np.arange(low.size, shortlist.size)
     while True:
         gains = score[entering] - score[leaving, None] - W[np.ix_(leaving, entering)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from time import perf_counter
 from typing import Any, TypeVar, cast
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from planted.arrays import Array, Counts
 from planted.graphs.pairs import Pairs, no_pairs
-from planted.kernels.layout import Layout
+from planted.kernels import products
 
 Value = TypeVar("Value")
 
@@ -30,6 +29,9 @@ class Graph:
         self.n = present.n
         self.present = present
         self.absent = absent
+        absent = absent or no_pairs(self.n)
+        #: For kernels: the layouts of the present and absent pairs, and their degrees.
+        self.arrays = (present.layout, absent.layout), (present.degrees, absent.degrees)
         self._memo: dict[Hashable, tuple[object, float]] = {}
         self._reused: dict[Hashable, float] = {}
 
@@ -46,21 +48,11 @@ class Graph:
 
         return as_matrix(self.present), None if self.absent is None else as_matrix(self.absent)
 
-    @cached_property
-    def arrays(self) -> tuple[tuple[Layout, Layout], tuple[Array, Array]]:
-        """For kernels: the layouts of the present and absent pairs, and their degrees."""
-        absent = self.absent or no_pairs(self.n)
-        return (self.present.layout, absent.layout), (self.present.degrees, absent.degrees)
-
     def profiles(self, labels: Array, k: int) -> tuple[Counts, Counts]:
         """Degree profiles: each vertex's present and absent counts towards each community, as n×k arrays."""
-        counts = np.zeros((2, k, self.n), np.int64)
-        for kind, pairs in enumerate((self.present, self.absent)):
-            if pairs is not None:
-                counts[kind, -1] = pairs.degrees
-                for r in range(k - 1):
-                    counts[kind, r] = pairs.sums((labels == r).astype(np.int32))
-                    counts[kind, -1] -= counts[kind, r]
+        if labels.shape != (self.n,):
+            raise ValueError(f"a labelling must have {self.n} entries, not the shape {labels.shape}")
+        counts = products.profiles(*self.arrays, np.ascontiguousarray(labels, np.int8), k)
         return counts[0].T, counts[1].T
 
     def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:

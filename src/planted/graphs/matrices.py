@@ -25,7 +25,7 @@ def read_pairs(present: Any, absent: Any) -> tuple[Pairs, Pairs | None]:
             raise InputError(f"present is {matrices[0].shape} but absent is {matrices[1].shape}")
         _refuse(matrices[0].multiply(matrices[1]), "the pair {} is both present and absent")
     n = matrices[0].shape[0]
-    side = tile_side(n, sum(matrix.nnz for matrix in matrices) / 2 / len(matrices))
+    side = tile_side(sum(matrix.nnz for matrix in matrices) / n**2 / len(matrices))
     halves = [sparse.tril(matrix, format="coo") for matrix in matrices]
     sets = [Pairs(n, pack(n, half.row.astype(np.int32), half.col.astype(np.int32), side)) for half in halves]
     return sets[0], sets[1] if absent is not None else None

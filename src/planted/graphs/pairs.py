@@ -6,19 +6,15 @@ import numpy as np
 
 from planted.arrays import Array
 from planted.kernels import products
-from planted.kernels.layout import Layout, endpoints, sorted_rows, submatrix
+from planted.kernels.layout import Layout, as_dense, endpoints, sorted_rows, submatrix
+from planted.kernels.simd import LOOKUP_BITS
 
-DENSE_ABOVE = 0.07  # the share of all pairs from which a bit matrix is faster than a list, and as small
+#: The share of all pairs from which a bit matrix is faster than a list. It affects no result.
+DENSE_ABOVE = 0.016 if LOOKUP_BITS == 4 else 0.04
 
 
-def tile_side(n: int, count: float) -> int:
-    """The side of the tiles for about `count` pairs, or 0 for the dense layout.
-
-    Small tiles stay in the fastest cache, but each must hold enough pairs to repay loading its vertices.
-    """
-    density = count / (n * (n - 1) / 2) if n > 1 else 0.0
-    if density > DENSE_ABOVE:
-        return 0
+def tile_side(density: float) -> int:
+    """Small tiles stay in the fastest cache, but each must hold enough pairs to repay loading its vertices."""
     side = 2048
     while side < 16384 and side * density < 1:
         side *= 2
@@ -30,30 +26,27 @@ class Pairs:
 
     def __init__(self, n: int, layout: Layout) -> None:
         self.n = n
-        self.layout = layout
-        self._rows: tuple[Array, Array] | None = None
-
-    @cached_property
-    def degrees(self) -> Array:
-        return products.degrees(self.layout, self.n)
+        self.layout = as_dense(layout, n) if len(layout[0]) > DENSE_ABOVE * n * (n - 1) / 2 else layout
+        self.degrees = products.degrees(self.layout, n)
 
     @cached_property
     def count(self) -> int:
         return int(self.degrees.sum(dtype=np.int64)) // 2
 
     def sums(self, x: Array) -> Array:
-        """The matrix times x, which is int32, int64 or float64. Only integer sums are exact."""
-        if x.shape != (self.n,) or x.dtype not in (np.int32, np.int64, np.float64):
-            raise ValueError(f"x must hold {self.n} int32, int64 or float64 values, not {x.shape} {x.dtype}")
-        out = np.empty(self.n, x.dtype)
-        products.neighbour_sums(self.layout, np.ascontiguousarray(x), out)
-        return out
+        """The matrix times a vector of integers, exactly. Those too wide for one lane are cut into two."""
+        width = 31 - int(self.degrees.max()).bit_length()
+        size = int(np.abs(x).max()).bit_length()
+        if x.shape != (self.n,) or size > 2 * width:
+            raise ValueError(f"x must hold {self.n} integers of at most {2 * width} bits")
+        if size <= width:
+            return products.lane_sums(self.layout, x.astype(np.int32).reshape(self.n, 1))[:, 0]
+        sums = products.lane_sums(self.layout, np.column_stack(np.divmod(x, 1 << width)).astype(np.int32))
+        return np.asarray((sums[:, 0].astype(np.int64) << width) + sums[:, 1])
 
     def rows(self) -> tuple[Array, Array]:
         """CSR `indptr` and sorted `indices`."""
-        if self._rows is None:
-            self._rows = sorted_rows(endpoints(self.layout, self.count), self.degrees)
-        return self._rows
+        return sorted_rows(endpoints(self.layout, self.count), self.degrees)
 
     def among(self, vertices: Array) -> Array:
         """The dense submatrix of some distinct vertices."""
@@ -62,4 +55,4 @@ class Pairs:
 
 @lru_cache(maxsize=1)
 def no_pairs(n: int) -> Pairs:
-    return Pairs(n, (np.empty((0, 2), np.uint16), np.empty((0, 3), np.int64), np.empty((0, 0), np.uint64)))
+    return Pairs(n, (np.empty((0, 2), np.uint16), np.empty((0, 3), np.int64), np.empty((0, 0), np.uint32)))

@@ -7,9 +7,12 @@ import numpy as np
 from planted.arrays import Floats, Labels
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs, tile_side
-from planted.kernels.sampling import sample_dense, sample_labels, sample_sparse
+from planted.kernels.dense_sampling import sample_dense
+from planted.kernels.sampling import sample_labels, sample_sparse
 from planted.models import BlockModel
 from planted.study.seeds import Stream
+
+GAPS_BELOW = 0.03  # the share of all pairs up to which skipping to the next one beats drawing each
 
 
 def sample(model: BlockModel, stream: Stream) -> tuple[Graph, Labels]:
@@ -29,4 +32,5 @@ def _chances(model: BlockModel) -> tuple[int, Floats, Floats]:
     model.check_samplable()
     present = model.alpha * model.P
     kept = np.full_like(present, model.alpha) if model.censored else present
-    return tile_side(model.n, sum(model.expected_pairs) / (2 if model.censored else 1)), kept, present
+    density = sum(model.expected_pairs) / (model.n**2 / 2) / (2 if model.censored else 1)
+    return tile_side(density) if density < GAPS_BELOW else 0, kept, present

@@ -47,7 +47,7 @@ def _compile(function: Function, **options: object) -> Function:
 @cache
 def _sources_hash(path: Path) -> str:
     source = path.read_text(encoding="utf-8")
-    imported = re.findall(r"^from planted\.kernels\.(\w+) import", source, flags=re.MULTILINE)
+    imported = re.findall(r"^from planted\.kernels(?:\.| import )(\w+)", source, flags=re.MULTILINE)
     parts = [source, *(_sources_hash(Path(__file__).with_name(f"{name}.py")) for name in imported)]
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 

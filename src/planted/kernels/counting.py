@@ -3,58 +3,94 @@
 import numpy as np
 
 from planted.arrays import Array, Floats, Labels
-from planted.kernels.compiler import kernel
+from planted.kernels import simd
+from planted.kernels.compiler import inline_kernel, kernel
 from planted.kernels.layout import Layout
-from planted.kernels.products import neighbour_sums
-from planted.kernels.vectors import largest
+
+SETS = 16  # counted in one pass, each as one bit of a vertex's membership
+STRETCH = 1024
 
 
 @kernel
-def block_counts(layout: Layout, degrees: Array, candidates: Labels, k: int) -> Array:
-    """counts[c, r, s]: the ordered pairs from community r to s under labelling c.
+def _pairs_within(layout: Layout, members: Array, places: Array, counts: Array) -> None:
+    """counts[places[j]] += the pairs whose ends both have bit j in `members`."""
+    ends, tiles, bits = layout
+    if bits.size:
+        for j in range(places.size):
+            counts[places[j]] += _dense_pairs_within(bits, members, j)
+    both, start = np.empty(STRETCH, np.uint16), 0
+    for tile in range(len(tiles)):
+        rows, columns = members[tiles[tile, 0] :], members[tiles[tile, 1] :]
+        while start < tiles[tile, 2]:
+            pairs = ends[start : min(start + STRETCH, tiles[tile, 2])]
+            for e in range(len(pairs)):
+                both[e] = rows[pairs[e, 0]] & columns[pairs[e, 1]]
+            both[len(pairs) : len(pairs) + -len(pairs) % 32] = 0
+            for j in range(places.size):
+                found = simd.splat(np.uint16(0), 32)
+                for e in range(0, len(pairs), 32):
+                    found += (simd.load(both, e, 32) >> j) & 1
+                counts[places[j]] += simd.total(found)
+            start += len(pairs)
 
-    Indicators of communities share a product as fields of a 64-bit integer, each as wide as the largest
-    degree. The last community's counts follow from the degrees.
+
+@inline_kernel
+def _dense_pairs_within(bits: Array, members: Array, j: int) -> int:
+    rows, ends = bits.shape[1], 0
+    inside, numbers = np.empty(rows, np.uint32), simd.recast(simd.lane_numbers(32), np.uint32)
+    for v in range(rows):
+        inside[v] = -((members[v] >> j) & 1)
+    for word in range(len(bits)):
+        own = simd.load(inside, 32 * word, 32)
+        columns = np.uint32(simd.total((own & 1) << numbers))
+        diagonal = simd.count_ones(simd.load(bits, word * rows + 32 * word, 32) & own & columns)
+        below = diagonal & 0
+        for v in range(32 * word + 32, rows, 32):
+            below += simd.count_ones(simd.load(bits, word * rows + v, 32) & simd.load(inside, v, 32) & columns)
+        ends += np.int64(simd.total(diagonal + below + below))
+    return ends // 2
+
+
+@kernel
+def _block_counts(layout: Layout, degrees: Array, candidates: Labels, k: int) -> Array:
+    """counts[c, r, s], for s ≤ r: the pairs between communities r and s under labelling c.
+
+    They follow from the pairs within each union of one or two communities, and the last one's from degrees.
     """
-    n, width = degrees.size, 1
-    counts = np.zeros((len(candidates), k, k), np.int64)
-    most = largest(degrees)
-    if most == 0:
-        return counts
-    while most >> width:
-        width += 1
-    fields, total = 64 // width, len(candidates) * (k - 1)
-    packed, sums = np.empty(n, np.int64), np.empty(n, np.int64)
-    for start in range(0, total, fields):
-        packed[:] = 0
-        for field in range(min(fields, total - start)):
-            c, s = divmod(start + field, k - 1)
-            labels, bit = candidates[c], 1 << (width * field)
-            for v in range(n):
-                packed[v] |= bit if labels[v] == s else 0
-        neighbour_sums(layout, packed, sums)
-        for field in range(min(fields, total - start)):
-            c, s = divmod(start + field, k - 1)
-            for r in range(k - 1):
-                counts[c, r, s] = _sum_over(candidates[c], r, sums, width * field, (1 << width) - 1)
-    ends = _sum_over(np.zeros(n, np.int8), 0, degrees, 0, -1)
+    n, counts = degrees.size, np.zeros((len(candidates), k, k), np.int64)
+    members, places = np.zeros(n + 32, np.uint16), np.empty(SETS, np.int64)
+    sets, left = 0, len(candidates) * k * (k - 1) // 2
     for c in range(len(candidates)):
-        counts[c, -1, -1] = ends
+        labels = candidates[c]
         for r in range(k - 1):
-            volume = outward = _sum_over(candidates[c], r, degrees, 0, -1)
+            for s in range(r + 1):
+                first, second, bit = np.int8(r), np.int8(s), np.uint16(1 << sets)
+                for v in range(n):
+                    members[v] |= bit if (labels[v] == first) | (labels[v] == second) else np.uint16(0)
+                places[sets] = (c * k + r) * k + s
+                sets, left = sets + 1, left - 1
+                if sets == SETS or not left:
+                    _pairs_within(layout, members, places[:sets], counts.reshape(-1))
+                    members[:], sets = 0, 0
+    ends = 0
+    for v in range(n):
+        ends += degrees[v]
+    for c in range(len(candidates)):
+        labels, block = candidates[c], counts[c]
+        for r in range(k - 1):
+            for s in range(r):
+                block[r, s] -= block[r, r] + block[s, s]
+        block[k - 1, k - 1] = ends // 2
+        for r in range(k - 1):
+            volume = 0
+            for v in range(n):
+                volume += degrees[v] * (labels[v] == np.int8(r))
+            block[k - 1, r] = volume - block[r, r]
             for s in range(k - 1):
-                outward -= counts[c, r, s]
-            counts[c, r, -1] = counts[c, -1, r] = outward
-            counts[c, -1, -1] -= volume + outward
+                block[k - 1, r] -= block[max(r, s), min(r, s)]
+            for s in range(r, k):
+                block[k - 1, k - 1] -= block[s, r]
     return counts
-
-
-@kernel
-def _sum_over(labels: Labels, r: int, values: Array, shift: int, mask: int) -> int:
-    total = 0
-    for v in range(labels.size):
-        total += np.int64(np.uint64(values[v]) >> np.uint64(shift)) & (mask if labels[v] == r else 0)
-    return total
 
 
 @kernel
@@ -67,11 +103,14 @@ def log_likelihoods(
 ) -> Floats:
     """For each labelling, Σ weights[kind, r, s] over present, absent and all pairs, plus Σ prior[r] over vertices."""
     k = prior.size
-    counts = (
-        block_counts(layouts[0], degrees[0], candidates, k),
-        block_counts(layouts[1], degrees[1], candidates, k),
-    )
     values, sizes = np.zeros(len(candidates)), np.empty(k)
+    for kind in range(2):
+        if layouts[kind][0].size or layouts[kind][2].size:
+            counts = _block_counts(layouts[kind], degrees[kind], candidates, k)
+            for c in range(len(candidates)):
+                for r in range(k):
+                    for s in range(r + 1):
+                        values[c] += weights[kind, r, s] * counts[c, r, s]
     for c in range(len(candidates)):
         labels = candidates[c]
         for r in range(k):
@@ -79,9 +118,7 @@ def log_likelihoods(
             for v in range(labels.size):
                 size = np.int32(size + np.int32(labels[v] == np.int8(r)))
             sizes[r] = size
-            values[c] += prior[r] * size
-            for s in range(r + 1):
-                pairs = weights[0, r, s] * counts[0][c, r, s] + weights[1, r, s] * counts[1][c, r, s]
-                pairs += weights[2, r, s] * sizes[r] * (sizes[s] - (r == s))
-                values[c] += pairs / 2 if r == s else pairs
+            values[c] += prior[r] * size + weights[2, r, r] * sizes[r] * (sizes[r] - 1) / 2
+            for s in range(r):
+                values[c] += weights[2, r, s] * sizes[r] * sizes[s]
     return values

@@ -1,7 +1,10 @@
-"""Extreme eigenvectors of signed adjacency matrices, by Lanczos in float32 with full reorthogonalisation.
+"""Extreme eigenvectors of signed adjacency matrices, by Lanczos in float32 with selective orthogonalisation.
 
 Products are taken in 32-bit fixed point. They are then exact functions of the graph, whatever its layout,
 and two matrices share each pass over it while getting the very bits that each would get alone.
+
+Lanczos vectors lose orthogonality only towards Ritz vectors that have converged (Paige). So each wanted one
+is formed when it converges and taken out of the later vectors, where it would come back as a false copy.
 """
 
 import math
@@ -11,13 +14,14 @@ import numpy as np
 from planted.arrays import Array, Floats
 from planted.kernels.compiler import inline_kernel, kernel, vector_kernel
 from planted.kernels.layout import Layout
-from planted.kernels.products import neighbour_sums
-from planted.kernels.random import Word, next_uniform
+from planted.kernels.products import lane_sums
+from planted.kernels.random import Word, fill_bits, spawn
 from planted.kernels.tridiagonal import eigenvalue, eigenvector
 from planted.kernels.vectors import add_multiple, dot, largest, scale
 
 BREAKDOWN = 1e-4  # a β this small, relative to the matrix, is rounding error: the Krylov space is invariant
-NEGLIGIBLE = 2e-6  # an overlap that float32 cannot remove
+NEGLIGIBLE = 2e-7  # a share of a vector that float32 cannot add or remove
+SMALL_BASIS = 8192  # entries. A small graph's basis fills the space, and is kept orthogonal as a whole
 
 
 @kernel
@@ -37,9 +41,9 @@ def lanczos(
     vectors, ritz = np.zeros((matrices, most, n), np.float32), np.empty((most, steps))
     alpha, beta = np.empty((matrices, steps)), np.empty((matrices, steps))
     taken, breakdowns, norm = np.empty(matrices, np.int64), np.zeros(matrices, np.int64), np.zeros(matrices)
+    due, formed = np.zeros(matrices, np.int64), np.full((matrices, most), np.nan)  # the θ of each of `vectors`
     # A unit vector's sum over d neighbours is at most √d.
     unit = 2.0**30 / math.sqrt(max(largest(degrees[0]), largest(degrees[1]), 1))
-    work = np.empty(2 * n, np.int64)
     for m in range(matrices):
         taken[m] = -1 if _start(degrees, weights[m], basis[m, 0]) else 0
     for j in range(steps):
@@ -47,95 +51,107 @@ def lanczos(
         if first > last:
             break
         if first < last:
-            _two_products(
-                layouts, weights, unit, basis[0, j], basis[1, j], basis[0, j + 1], basis[1, j + 1], work
-            )
+            _multiply(layouts, weights, unit, basis, j, 2)
         else:
-            _one_product(
-                layouts, weights[first], unit, basis[first, j], basis[first, j + 1], work.view(np.int32)
-            )
+            _multiply(layouts, weights[first:], unit, basis[first:], j, 1)
         for m in range(first, last + 1):
-            w = basis[m, j + 1]
+            w, count = basis[m, j + 1], wanted[m, 0] + wanted[m, 1]
             if j:
                 add_multiple(w, -beta[m, j - 1], basis[m, j - 1])
             alpha[m, j] = dot(w, basis[m, j])
             add_multiple(w, -alpha[m, j], basis[m, j])
-            beta[m, j] = _orthonormalise(basis[m], j + 1)
+            whole = breakdowns[m] > 0 or j * n <= SMALL_BASIS
+            beta[m, j] = _orthonormalise(w, basis[m, : j + 1] if whole else vectors[m, :count])
             norm[m] = max(norm[m], abs(alpha[m, j]), beta[m, j])
-            count = wanted[m, 0] + wanted[m, 1]
             if beta[m, j] <= BREAKDOWN * norm[m]:
                 # Each fresh start finds one more copy of a repeated eigenvalue.
                 beta[m, j] = 0
                 breakdowns[m] += 1
                 _noise(degrees, weights[m], j + 1, w)
-                due = breakdowns[m] >= count or _orthonormalise(basis[m], j + 1) < 1e-3
+                ready = breakdowns[m] >= count or _orthonormalise(w, basis[m, : j + 1]) < 1e-3
             else:
-                due = j >= count and breakdowns[m] == 0 and (j < 32 or j % 4 == 0)
-            if (due or j == steps - 1) and _converged(
-                alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance, ritz
-            ):
-                taken[m] = j + 1
-                for row in range(min(count, j + 1)):
-                    place = _place(row, wanted[m])
-                    for i in range(j + 1):
-                        add_multiple(vectors[m, place], ritz[row, i], basis[m, i])
+                ready = j >= max(due[m], count - 1) and not breakdowns[m]
+            if ready or (j == steps - 1 and j >= count - 1):
+                excess = _form_converged(
+                    alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance, ritz, basis[m], formed[m], vectors[m]
+                )
+                if excess:  # a pair that has taken this long gains less than a binary digit a step
+                    due[m] = j + 1 + int(min(j // 8, math.log2(excess)))
+                else:
+                    taken[m] = j + 1
     return vectors, taken
 
 
 @kernel
-def _place(row: int, wanted: Array) -> int:
-    """Pairs are tested from the middle of the wanted list outwards, as those nearest the bulk converge last."""
-    return int(wanted[0] - 1 - row if row < wanted[0] else row)
+def _form_converged(
+    alpha: Floats, beta: Floats, wanted: Array, tolerance: float, ritz: Floats, basis: Array, formed: Floats,
+    vectors: Array,
+) -> float:  # fmt: skip
+    """Form the wanted Ritz vectors that have converged since the last call; all afresh if none is left.
 
-
-@kernel
-def _converged(alpha: Floats, beta: Floats, wanted: Array, tolerance: float, ritz: Floats) -> bool:
+    Returns by what factor the nearest of the others misses the tolerance, or 0 if there are no others.
+    """
     size, count = alpha.size, wanted[0] + wanted[1]
-    if size < count and beta[-1] > 0:
-        return False
-    for row in range(min(count, size)):
-        place = _place(row, wanted)
-        index = size - 1 - place if place < wanted[0] else count - 1 - place
-        value = eigenvalue(alpha, beta, min(max(index, 0), size - 1))
-        eigenvector(alpha, beta, value, ritz, row)
-        if beta[-1] * abs(ritz[row, size - 1]) > tolerance * abs(value):
-            return False
-    return True
+    values, nearest = np.empty(min(count, size)), np.inf
+    for place in range(values.size):
+        index = size - 1 - place if place < wanted[0] else values.size - 1 - place
+        values[place] = eigenvalue(alpha, beta, index)
+        eigenvector(alpha, beta, values[place], ritz, place)
+        residual, allowed = beta[-1] * abs(ritz[place, size - 1]), tolerance * abs(values[place])
+        if not residual <= allowed:
+            nearest, values[place] = min(residual / allowed, nearest, 1e9), np.nan
+    for place in range(values.size):
+        value = values[place]
+        if nearest == np.inf or not (np.isnan(value) or abs(value - formed[place]) <= 1e-4 * abs(value)):
+            _combine(ritz[place, :size], basis, vectors[place])
+            formed[place] = value
+    return 0.0 if nearest == np.inf else nearest
 
 
 @kernel
-def _orthonormalise(basis: Array, j: int) -> float:
-    """Make basis[j] a unit vector orthogonal to those before it, and return the length that was left."""
-    w = basis[j]
-    length = math.sqrt(dot(w, w))
+def _combine(coefficients: Floats, basis: Array, out: Array) -> None:
+    out[:] = 0
+    for i in range(coefficients.size):
+        if abs(coefficients[i]) > NEGLIGIBLE:
+            add_multiple(out, coefficients[i], basis[i])
+    _normalise(out)
+
+
+@kernel
+def _orthonormalise(w: Array, others: Array) -> float:
+    """Make w a unit vector orthogonal to the others, and return the length that was left."""
     for _ in range(2):  # twice is enough, and once is if little was removed
-        before = length
-        for i in range(j):
-            overlap = dot(w, basis[i])
-            if abs(overlap) > NEGLIGIBLE * before:
-                add_multiple(w, -overlap, basis[i])
-        length = math.sqrt(dot(w, w))
-        if length >= 0.7 * before:
+        removed = 0.0
+        for i in range(len(others)):
+            overlap = dot(w, others[i])
+            if overlap:
+                add_multiple(w, -overlap, others[i])
+                removed += overlap * overlap
+        left = dot(w, w)
+        if left >= removed:
             break
-    scale(w, 1 / length if length > 1e-20 else 0.0)
-    return length
+    scale(w, 1 / math.sqrt(left) if left > 1e-40 else 0.0)
+    return math.sqrt(left)
+
+
+@kernel
+def _normalise(x: Array) -> bool:
+    length = math.sqrt(dot(x, x))
+    scale(x, 1 / length if length else 0.0)
+    return length > 0
 
 
 @kernel
 def _noise(degrees: tuple[Array, Array], weights: Floats, seed: int, out: Array) -> None:
-    """Fixed pseudo-random values in [−1, 1], and zeros where the matrix has an empty row."""
-    held = (
-        Word(0x9E3779B97F4A7C15),
-        Word(0xBF58476D1CE4E5B9),
-        Word(0x94D049BB133111EB),
-        Word(seed) << Word(32),
-    )
-    for _ in range(12):
-        _, held = next_uniform(held)
-    present, absent = int(weights[0] != 0), int(weights[1] != 0)
+    """Fixed pseudo-random values in (−1, 1), and zeros where the matrix has an empty row, and only there."""
+    state, bits = np.empty(4, np.uint64), np.empty(out.size + -out.size % 32, np.int16)
+    for i in range(4):
+        state[i] = Word(0x9E3779B97F4A7C15) * Word(4 * seed + i + 1)
+    fill_bits(spawn(state), bits)
+    (present, absent), with_present, with_absent = degrees, weights[0] != 0, weights[1] != 0
     for v in range(out.size):
-        uniform, held = next_uniform(held)
-        out[v] = (2 * uniform - 1) * (present * degrees[0][v] + absent * degrees[1][v] > 0)
+        used = (with_present & (present[v] > 0)) | (with_absent & (absent[v] > 0))
+        out[v] = (np.float32(bits[v]) + np.float32(0.5)) * np.float32(2.0**-15) if used else np.float32(0)
 
 
 @vector_kernel
@@ -144,56 +160,40 @@ def _start(degrees: tuple[Array, Array], weights: Floats, out: Array) -> bool:
 
     False if the matrix is zero.
     """
-    n = out.size
+    n, (present, absent), w_present, w_absent = out.size, degrees, weights[0], weights[1]
     _noise(degrees, weights, 0, out)
     total = squares = 0.0
     for v in range(n):
-        row_sum = weights[0] * degrees[0][v] + weights[1] * degrees[1][v]
+        row_sum = w_present * present[v] + w_absent * absent[v]
         total += row_sum
         squares += row_sum * row_sum
     mean = total / n
     per_spread = 1 / math.sqrt(max(squares / n - mean * mean, 0.0) + 1e-6)
     for v in range(n):
-        row_sum = weights[0] * degrees[0][v] + weights[1] * degrees[1][v]
+        row_sum = w_present * present[v] + w_absent * absent[v]
         out[v] = (0.5 * out[v] + 0.25 + (row_sum - mean) * per_spread) * (out[v] != 0)
-    length = math.sqrt(dot(out, out))
-    scale(out, 1 / length if length else 0.0)
-    return length > 0
-
-
-@kernel
-def _one_product(
-    layouts: tuple[Layout, Layout], weights: Floats, unit: float, x: Array, out: Array, work: Array
-) -> None:
-    fixed, sums, factor = work[: x.size], work[x.size : 2 * x.size], np.float32(unit)
-    for v in range(x.size):
-        fixed[v] = np.int32(x[v] * factor)
-        out[v] = 0
-    for kind in range(2):
-        if weights[kind] != 0:
-            neighbour_sums(layouts[kind], fixed, sums)
-            _add_sums(out, weights[kind] / unit, sums, 0, 1)
-
-
-@kernel
-def _two_products(
-    layouts: tuple[Layout, Layout], weights: Floats, unit: float, x: Array, y: Array, out_x: Array, out_y: Array,
-    work: Array,
-) -> None:  # fmt: skip
-    fixed, sums, factor = work[: x.size], work[x.size :], np.float32(unit)
-    for v in range(x.size):
-        fixed[v] = np.int64(np.int32(x[v] * factor)) + (np.int64(np.int32(y[v] * factor)) << 32)
-        out_x[v] = out_y[v] = 0
-    for kind in range(2):
-        neighbour_sums(layouts[kind], fixed, sums)
-        for v in range(x.size):
-            sums[v] += (sums[v] & 0x80000000) << 1  # give back what a negative low half borrowed
-        _add_sums(out_x, weights[0, kind] / unit, sums.view(np.int32), 0, 2)
-        _add_sums(out_y, weights[1, kind] / unit, sums.view(np.int32), 1, 2)
+    return _normalise(out)
 
 
 @inline_kernel
-def _add_sums(out: Array, weight: float, sums: Array, start: int, stride: int) -> None:
-    factor = np.float32(weight)
-    for v in range(out.size):
-        out[v] += factor * np.float32(sums[start + stride * v])
+def _multiply(
+    layouts: tuple[Layout, Layout], weights: Floats, unit: float, basis: Array, j: int, matrices: int
+) -> None:
+    """basis[m, j + 1] = (matrix m)·basis[m, j] for the first one or two m."""
+    n, factor = basis.shape[2], np.float32(unit)
+    fixed = np.empty(n * matrices, np.int32)
+    x, y, out_x, out_y = basis[0, j], basis[matrices - 1, j], basis[0, j + 1], basis[matrices - 1, j + 1]
+    for v in range(n):
+        fixed[matrices * v] = np.int32(x[v] * factor)
+        out_x[v] = 0
+        if matrices == 2:
+            fixed[2 * v + 1] = np.int32(y[v] * factor)
+            out_y[v] = 0
+    for kind in range(2):
+        w_x, w_y = np.float32(weights[0, kind] / unit), np.float32(weights[matrices - 1, kind] / unit)
+        if w_x != 0 or w_y != 0:
+            sums = lane_sums(layouts[kind], fixed.reshape(n, matrices)).reshape(-1)
+            for v in range(n):
+                out_x[v] += w_x * np.float32(sums[matrices * v])
+                if matrices == 2:
+                    out_y[v] += w_y * np.float32(sums[2 * v + 1])

@@ -5,21 +5,20 @@ A layout is the tuple (ends, tiles, bits).
 - Sparse. The matrix is cut into square tiles that fit the processor's cache. A row of `tiles` is
   (first row, first column, stop), and `ends[previous stop:stop]` are that tile's pairs, each listed once, as
   16-bit offsets. The sampler writes this form directly, so no trial ever sorts or transposes its edges.
-- Dense. Bit b of `bits[w, v]` is the pair (v, 64w + b). Rows are padded to a multiple of 64.
+- Dense. Bit b of `bits[w, v]` is the pair (v, 32w + b). Rows are padded to a multiple of 32.
 """
 
 import numpy as np
 
 from planted.arrays import Array
 from planted.kernels.compiler import inline_kernel, kernel
-from planted.kernels.random import Word
 
 Layout = tuple[Array, Array, Array]
 
 
 @inline_kernel
 def sparse_layout(ends: Array, tiles: Array) -> Layout:
-    return ends, tiles, np.empty((0, 0), np.uint64)
+    return ends, tiles, np.empty((0, 0), np.uint32)
 
 
 @inline_kernel
@@ -28,8 +27,14 @@ def dense_layout(bits: Array) -> Layout:
 
 
 @inline_kernel
+def no_bits(n: int) -> Array:
+    words = (n + 31) // 32
+    return np.zeros((words, 32 * words), np.uint32)
+
+
+@inline_kernel
 def has_pair(bits: Array, u: int, v: int) -> bool:
-    return bool((bits[v >> 6, u] >> Word(v & 63)) & Word(1))
+    return bool((bits[v >> 5, u] >> (v & 31)) & 1)
 
 
 @kernel
@@ -96,14 +101,7 @@ def submatrix(layout: Layout, n: int, vertices: Array) -> Array:
 
 @kernel
 def pack(n: int, rows: Array, columns: Array, side: int) -> Layout:
-    """The layout of the pairs (rows[e], columns[e]), in tiles of that side, or dense if `side` is 0."""
-    if side == 0:
-        words = (n + 63) // 64
-        bits = np.zeros((words, 64 * words), np.uint64)
-        for e in range(rows.size):
-            bits[columns[e] >> 6, rows[e]] |= Word(1) << Word(columns[e] & 63)
-            bits[rows[e] >> 6, columns[e]] |= Word(1) << Word(rows[e] & 63)
-        return dense_layout(bits)
+    """The sparse layout of the pairs (rows[e], columns[e]), in tiles of that side."""
     across = (n + side - 1) // side
     tiles = np.zeros((across * across, 3), np.int64)
     for e in range(rows.size):
@@ -119,3 +117,18 @@ def pack(n: int, rows: Array, columns: Array, side: int) -> Layout:
         ends[tiles[tile, 2], 0], ends[tiles[tile, 2], 1] = rows[e] % side, columns[e] % side
         tiles[tile, 2] += 1
     return sparse_layout(ends, tiles)
+
+
+@kernel
+def as_dense(layout: Layout, n: int) -> Layout:
+    """The dense layout of a sparse one."""
+    ends, tiles, _ = layout
+    bits, start = no_bits(n), 0
+    for tile in range(len(tiles)):
+        row, column, pairs = tiles[tile, 0], tiles[tile, 1], ends[start : tiles[tile, 2]]
+        for e in range(len(pairs)):
+            u, v = np.uint32(row + pairs[e, 0]), np.uint32(column + pairs[e, 1])
+            bits[np.uint32(v >> 5), u] |= 1 << (v & 31)
+            bits[np.uint32(u >> 5), v] |= 1 << (u & 31)
+        start = tiles[tile, 2]
+    return dense_layout(bits)

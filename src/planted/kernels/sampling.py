@@ -1,13 +1,14 @@
-"""Sampling a block model straight into either layout."""
+"""Sampling labels, and the pairs of a sparse block model by geometric gaps."""
 
 import math
 
 import numpy as np
 
 from planted.arrays import Array, Floats, Labels
-from planted.kernels.compiler import inline_kernel, kernel
-from planted.kernels.layout import Layout, dense_layout, sparse_layout
-from planted.kernels.random import State, Word, fill_exponential, load, next_uniform, next_word, save
+from planted.kernels import simd
+from planted.kernels.compiler import kernel
+from planted.kernels.layout import Layout, sparse_layout
+from planted.kernels.random import WAYS, Word, fill_exponential, load, next_uniform, save, spawn
 
 BATCH = 256  # exponentials drawn at a time
 
@@ -47,7 +48,8 @@ def sample_sparse(
     across = (labels.size + side - 1) // side
     first, second = _room(starts, present), _room(starts, kept - present)
     tiles = np.empty((2, across * (across + 1) // 2, 3), np.int64)
-    draws, used = np.empty(BATCH), BATCH
+    states, draws, used = spawn(state), np.empty(BATCH), BATCH
+    places = np.empty((3, BATCH), np.uint32)
     tile = filled_first = filled_second = 0
     for row in range(across):
         for column in range(row + 1):
@@ -59,7 +61,7 @@ def sample_sparse(
                         rate = -math.log1p(-kept[r, s])
                         cut = -math.log1p(-present[r, s]) / rate if present[r, s] < kept[r, s] else 1.0
                         filled_first, filled_second, used = _sample_block(
-                            state, draws, used, rows, columns, row == column and r == s, 1 / rate, cut,
+                            states, draws, used, places, rows, columns, row == column and r == s, 1 / rate, cut,
                             first, filled_first, second, filled_second,
                         )  # fmt: skip
             for kind, filled in enumerate((filled_first, filled_second)):
@@ -106,8 +108,8 @@ def _room(starts: Array, chances: Floats) -> Array:
 
 @kernel
 def _sample_block(
-    state: Array, draws: Floats, used: int, rows: Array, columns: Array, triangle: bool, mean_gap: float,
-    cut: float, first: Array, filled_first: int, second: Array, filled_second: int,
+    states: Array, draws: Floats, used: int, places: Array, rows: Array, columns: Array, triangle: bool,
+    mean_gap: float, cut: float, first: Array, filled_first: int, second: Array, filled_second: int,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Walk the block along its wrapped diagonals, so that neighbouring pairs share no vertex.
 
@@ -115,113 +117,60 @@ def _sample_block(
     pair of a triangle once.
     """
     long, short = (rows, columns) if rows.size >= columns.size else (columns, rows)
-    long_shift, short_shift = (Word(0), Word(16)) if rows.size >= columns.size else (Word(16), Word(0))
+    side = int(rows.size < columns.size)
     height, width = long.size, short.size
-    place = width - 1 if triangle else -1
-    stop = width + width * (width - 1) // 2 if triangle else height * width
-    first_pairs, second_pairs = first.view(np.uint32), second.view(np.uint32)
-    per_width = 1 / width
-    while True:
+    place = float(width - 1 if triangle else -1)
+    stop = float(width + width * (width - 1) // 2 if triangle else height * width)
+    while place < stop:
         if used == BATCH:
-            fill_exponential(state, draws)
+            fill_exponential(states, draws)
             used = 0
-        if filled_first + BATCH > first_pairs.size or filled_second + BATCH > second_pairs.size:
+        if 2 * (filled_first + BATCH) > first.size or 2 * (filled_second + BATCH) > second.size:
             raise OverflowError("a graph has ten standard deviations more pairs than expected")
-        for i in range(used, BATCH):
-            gap = min(draws[Word(i)] * mean_gap, 2.0**40)
-            place += int(gap) + 1
-            if place >= stop:
-                return filled_first, filled_second, i + 1
-            diagonal = int((place + 0.5) * per_width)
-            j = place - diagonal * width
-            wrapped = min(Word(j + diagonal), Word(j + diagonal - height))
-            pair = (Word(long[wrapped]) << long_shift) | (Word(short[Word(j)]) << short_shift)
+        count, used, place = _walk(draws, used, mean_gap, cut, place, stop, height, width, places)
+        if cut == 1:
+            out, other = first[2 * filled_first + side :], first[2 * filled_first + 1 - side :]
+            for i in range(count):
+                out[2 * i], other[2 * i] = long[places[0, i]], short[places[1, i]]
+            filled_first += count
+            continue
+        first_pairs, second_pairs = first.view(np.uint32), second.view(np.uint32)
+        long_shift, short_shift = 16 * side & 31, 16 * (1 - side) & 31
+        for i in range(count):
+            pair = (long[places[0, i]] << long_shift) | (short[places[1, i]] << short_shift)
             first_pairs[Word(filled_first)] = second_pairs[Word(filled_second)] = pair
-            is_present = gap - np.floor(gap) < cut
-            filled_first += is_present
-            filled_second += not is_present
-        used = BATCH
+            filled_first += places[2, i]
+            filled_second += places[2, i] ^ 1
+    return filled_first, filled_second, used
 
 
 @kernel
-def sample_dense(
-    state: Array, labels: Labels, P: Floats, alpha: float, censored: bool
-) -> tuple[Layout, Layout]:
-    """Reveal each pair with chance α, as present with chance P[r, s]: 64 pairs at a time."""
-    n, k = labels.size, len(P)
-    words = (n + 63) // 64
-    present = np.zeros((words, 64 * words), np.uint64)
-    absent = np.zeros((words, 64 * words) if censored else (0, 0), np.uint64)
-    digits = np.empty((k + 1, 64), np.uint64)  # of P for a row of each community, and last of α
-    certain = np.empty(k + 1, np.uint64)
-    held = load(state)
-    for word in range(words):
-        digits[:], certain[:] = 0, 0
-        for s in range(k):
-            lanes = Word(0)
-            for v in range(64 * word, min(n, 64 * word + 64)):
-                lanes |= Word(labels[v] == s) << Word(v & 63)
-            for r in range(k + 1):
-                certain[r] |= _write_digits(P[r, s] if r < k else alpha, lanes, digits[r])
-        for v in range(64 * word, n):
-            revealed = (Word(1) << Word(v & 63)) - Word(1) if v >> 6 == word else ~Word(0)
-            if alpha < 1:
-                revealed, held = _below(held, digits, k, revealed)
-            r = labels[v]
-            edges, held = _below(held, digits, r, revealed & ~certain[r])
-            edges |= revealed & certain[r]
-            present[word, v] = edges
-            if censored:
-                absent[word, v] = revealed & ~edges
-    save(held, state)
-    _mirror(present)
-    _mirror(absent)
-    return dense_layout(present), dense_layout(absent)
+def _walk(
+    draws: Floats, used: int, mean_gap: float, cut: float, place: float, stop: float, height: int, width: int,
+    places: Array,
+) -> tuple[int, int, float]:  # fmt: skip
+    """Take gaps until `stop` or the last draw. `places` gets each pair's row and column, and 1 if it is present.
 
-
-@inline_kernel
-def _write_digits(chance: float, lanes: Word, digits: Array) -> Word:
-    """Put the binary digits of a chance below 1 in those lanes; return the lanes instead if it is 1."""
-    if chance == 1:
-        return lanes
-    fraction = Word(chance * 2.0**64)
-    for place in range(64):
-        digits[place] |= lanes * ((fraction >> Word(63 - place)) & Word(1))
-    return Word(0)
-
-
-@inline_kernel
-def _below(held: State, digits: Array, row: int, lanes: Word) -> tuple[Word, State]:
-    """The lanes whose uniform number is below their chance: draw its digits until each lane's differ."""
-    below = Word(0)
-    for start in range(0, 64, 8):  # eight at a time, which settles most words without a mispredicted branch
-        for place in range(8):
-            differs, held = next_word(held)
-            below |= lanes & differs & digits[Word(row), start + place]
-            lanes &= ~differs
-        if not lanes:
-            break
-    return below, held
-
-
-@kernel
-def _mirror(bits: Array) -> None:
-    """Add to a lower triangle its transpose, in blocks of 64×64 whose quarters are swapped recursively."""
-    block = np.empty(64, np.uint64)
-    for word in range(len(bits)):
-        for other in range(word, len(bits)):
-            source, target = bits[word, 64 * other :], bits[other, 64 * word :]
-            for i in range(64):
-                block[i] = source[i]
-            mask = Word(0xFFFFFFFF)
-            for level in range(6):
-                half = 32 >> level
-                for start in range(0, 64, 2 * half):
-                    for i in range(half):
-                        top, bottom = Word(start + i), Word(start + i + half)
-                        swap = ((block[top] >> Word(half)) ^ block[bottom]) & mask
-                        block[top] ^= swap << Word(half)
-                        block[bottom] ^= swap
-                mask ^= mask << Word(half >> 1)
-            for i in range(64):
-                target[i] |= block[i]
+    Returns how many pairs that was, the draws now used, and the place reached. Places are whole floats.
+    """
+    count = 0
+    while used < BATCH and place < stop:
+        gaps = simd.load(draws, used, WAYS) * mean_gap
+        gaps = simd.where(gaps < 2.0**40, gaps, 2.0**40)
+        whole = simd.floor(gaps)
+        steps = whole + 1.0
+        steps += simd.slide(steps, 1)
+        steps += simd.slide(steps, 2)
+        steps += simd.slide(steps, 4)
+        reached = steps + place
+        place += simd.last(steps)
+        diagonal = simd.floor((reached + 0.5) * (1 / width))
+        column = reached - diagonal * width
+        row = column + diagonal
+        row = simd.where(row >= height, row - height, row)
+        simd.store(places, count, simd.recast(simd.convert(row, np.int32), np.uint32))
+        simd.store(places, BATCH + count, simd.recast(simd.convert(column, np.int32), np.uint32))
+        simd.store(places, 2 * BATCH + count, simd.convert(gaps - whole < cut, np.uint32))
+        count += WAYS if place < stop else simd.total(simd.convert(reached < stop, np.int32))
+        used += WAYS
+    return count, used, place

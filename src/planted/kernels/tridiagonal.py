@@ -8,9 +8,10 @@ import math
 import numpy as np
 
 from planted.arrays import Floats
+from planted.kernels import simd
 from planted.kernels.compiler import kernel
 
-SHIFTS = 8  # Sturm counts wait on division, so several cost no more than one
+SHIFTS = 16  # Sturm counts wait on division, so several cost no more than one
 
 
 @kernel
@@ -27,21 +28,16 @@ def eigenvalue(alpha: Floats, beta: Floats, index: int) -> float:
     """An upper bound on the index-th smallest eigenvalue, within 1e-8 of the norm, by multisection."""
     low = -1.001 * norm_bound(alpha, beta)
     step = -2 * low
-    work = np.empty((2, SHIFTS))
-    pivot, below = work[0], work[1]
-    for _ in range(9):
+    numbers = simd.convert(simd.lane_numbers(SHIFTS), np.float64) + 1.0
+    for _ in range(7):
         step /= SHIFTS + 1
-        for lane in range(pivot.size):
-            pivot[lane], below[lane] = 1.0, 0.0
+        shifts = numbers * -step - low
+        pivot, below = simd.splat(1.0, SHIFTS), simd.splat(0, SHIFTS)
         for i in range(alpha.size):
-            diagonal, coupling = alpha[i] - low, (beta[i - 1] ** 2 if i else 0.0) + 1e-290
-            for lane in range(SHIFTS):
-                pivot[lane] = diagonal - (lane + 1) * step - coupling / pivot[lane]
-                below[lane] += pivot[lane] < 0
-        passed = 0
-        for lane in range(SHIFTS):
-            passed += below[lane] <= index
-        low += passed * step
+            coupling = (beta[i - 1] ** 2 if i else 0.0) + 1e-290
+            pivot = (shifts + alpha[i]) - simd.splat(coupling, SHIFTS) / pivot
+            below += simd.convert(pivot < 0.0, np.int64)
+        low += simd.total(simd.convert(below < index + 1, np.int64)) * step
     return low + step
 
 

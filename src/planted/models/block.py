@@ -100,10 +100,15 @@ class BlockModel(ABC):
         return hash(self.key)
 
     def __repr__(self) -> str:
-        values = {name: np.array(value, dtype=float).tolist() for name, value in self.parameters.items()}
-        shown = ", ".join(f"{name}={value}".removesuffix(".0") for name, value in values.items())
+        shown = ", ".join(f"{name}={_shown(value)}" for name, value in self.parameters.items())
         return f"{type(self).__name__}({shown})"
 
 
 def _text(value: Parameter) -> str:
     return f"[{','.join(map(_text, value))}]" if isinstance(value, tuple) else str(value)
+
+
+def _shown(value: Parameter) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_shown, value))}]"
+    return str(value) if value.denominator == 1 else f"{float(value):.10g}"
