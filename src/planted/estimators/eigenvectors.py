@@ -16,7 +16,7 @@ MAX_ITERATIONS = 300  # enough for an eigenvalue at the edge of the bulk, at any
 
 
 class Request(NamedTuple):
-    """The `top` highest and `bottom` lowest eigenvectors of present·(present pairs) + absent·(absent pairs)."""
+    """The `top` highest and `bottom` lowest eigenvectors of the matrix with these weights on its pairs."""
 
     present: float
     absent: float

@@ -36,7 +36,7 @@ def _pairs_within(layout: Layout, members: Array, places: Array, counts: Array) 
 
 @inline_kernel
 def _dense_pairs_within(bits: Array, members: Array, j: int) -> int:
-    rows, ends = bits.shape[1], 0
+    rows, ends = bits.shape[1], np.int64(0)
     inside, numbers = np.empty(rows, np.uint32), simd.recast(simd.lane_numbers(32), np.uint32)
     for v in range(rows):
         inside[v] = -((members[v] >> j) & 1)
@@ -46,9 +46,11 @@ def _dense_pairs_within(bits: Array, members: Array, j: int) -> int:
         diagonal = simd.count_ones(simd.load(bits, word * rows + 32 * word, 32) & own & columns)
         below = diagonal & 0
         for v in range(32 * word + 32, rows, 32):
-            below += simd.count_ones(simd.load(bits, word * rows + v, 32) & simd.load(inside, v, 32) & columns)
+            below += simd.count_ones(
+                simd.load(bits, word * rows + v, 32) & simd.load(inside, v, 32) & columns
+            )
         ends += np.int64(simd.total(diagonal + below + below))
-    return ends // 2
+    return int(ends // 2)
 
 
 @kernel
@@ -101,7 +103,7 @@ def log_likelihoods(
     prior: Floats,
     candidates: Labels,
 ) -> Floats:
-    """For each labelling, Σ weights[kind, r, s] over present, absent and all pairs, plus Σ prior[r] over vertices."""
+    """Each labelling's Σ weights[kind, r, s] over present, absent and all pairs, plus Σ prior[r]."""
     k = prior.size
     values, sizes = np.zeros(len(candidates)), np.empty(k)
     for kind in range(2):

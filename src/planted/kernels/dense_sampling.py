@@ -11,7 +11,9 @@ from planted.kernels.simd import Lanes
 
 
 @kernel
-def sample_dense(state: Array, labels: Labels, P: Floats, alpha: float, censored: bool) -> tuple[Layout, Layout]:
+def sample_dense(
+    state: Array, labels: Labels, P: Floats, alpha: float, censored: bool
+) -> tuple[Layout, Layout]:
     """Reveal each pair with chance α, as present with chance P[r, s].
 
     The triangle below the diagonal is drawn, a word of 32 columns at a time, and then mirrored.

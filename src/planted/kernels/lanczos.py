@@ -41,7 +41,10 @@ def lanczos(
     vectors, ritz = np.zeros((matrices, most, n), np.float32), np.empty((most, steps))
     alpha, beta = np.empty((matrices, steps)), np.empty((matrices, steps))
     taken, breakdowns, norm = np.empty(matrices, np.int64), np.zeros(matrices, np.int64), np.zeros(matrices)
-    due, formed = np.zeros(matrices, np.int64), np.full((matrices, most), np.nan)  # the θ of each of `vectors`
+    due, formed = (
+        np.zeros(matrices, np.int64),
+        np.full((matrices, most), np.nan),
+    )  # the θ of each of `vectors`
     # A unit vector's sum over d neighbours is at most √d.
     unit = 2.0**30 / math.sqrt(max(largest(degrees[0]), largest(degrees[1]), 1))
     for m in range(matrices):
@@ -73,7 +76,14 @@ def lanczos(
                 ready = j >= max(due[m], count - 1) and not breakdowns[m]
             if ready or (j == steps - 1 and j >= count - 1):
                 excess = _form_converged(
-                    alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance, ritz, basis[m], formed[m], vectors[m]
+                    alpha[m, : j + 1],
+                    beta[m, : j + 1],
+                    wanted[m],
+                    tolerance,
+                    ritz,
+                    basis[m],
+                    formed[m],
+                    vectors[m],
                 )
                 if excess:  # a pair that has taken this long gains less than a binary digit a step
                     due[m] = j + 1 + int(min(j // 8, math.log2(excess)))

@@ -32,7 +32,7 @@ def lane_sums(layout: Layout, x: Array) -> Array:
 
 @kernel
 def _sparse_sums(ends: Array, tiles: Array, x: Array, record: Lanes) -> Array:
-    """A vertex's entries and its sums are the halves of one record, so a pair costs two loads and two stores."""
+    """A vertex's entries and sums are the halves of one record, so a pair costs two loads and two stores."""
     n, width = len(x), simd.lane_count(record)
     half, entries = width // 2, x.reshape(-1)
     records = np.empty(n * width, np.int32)

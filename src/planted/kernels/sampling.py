@@ -61,8 +61,8 @@ def sample_sparse(
                         rate = -math.log1p(-kept[r, s])
                         cut = -math.log1p(-present[r, s]) / rate if present[r, s] < kept[r, s] else 1.0
                         filled_first, filled_second, used = _sample_block(
-                            states, draws, used, places, rows, columns, row == column and r == s, 1 / rate, cut,
-                            first, filled_first, second, filled_second,
+                            states, draws, used, places, rows, columns, row == column and r == s, 1 / rate,
+                            cut, first, filled_first, second, filled_second,
                         )  # fmt: skip
             for kind, filled in enumerate((filled_first, filled_second)):
                 tiles[kind, tile, 0], tiles[kind, tile, 1], tiles[kind, tile, 2] = (
@@ -79,7 +79,7 @@ def sample_sparse(
 
 @kernel
 def _members_by_tile(labels: Labels, k: int, side: int) -> tuple[Array, Array]:
-    """Each vertex's offset in its tile, grouped by tile and then by community, and where each group starts."""
+    """Each vertex's offset in its tile, grouped by tile and then community, and where each group starts."""
     members = np.empty(labels.size + 1, np.uint16)
     starts = np.zeros((labels.size + side - 1) // side * k + 1, np.int64)
     filled = 0
@@ -149,7 +149,7 @@ def _walk(
     draws: Floats, used: int, mean_gap: float, cut: float, place: float, stop: float, height: int, width: int,
     places: Array,
 ) -> tuple[int, int, float]:  # fmt: skip
-    """Take gaps until `stop` or the last draw. `places` gets each pair's row and column, and 1 if it is present.
+    """Take gaps until `stop` or the last draw. `places` gets each pair's row, column and presence.
 
     Returns how many pairs that was, the draws now used, and the place reached. Places are whole floats.
     """

@@ -236,5 +236,10 @@ for _name, _instructions in {
 }.items():
     _define(getattr(operator, f"__{_name}__"), *_instructions)
     _define(getattr(operator, f"__i{_name}__"), *_instructions)
-for _function, _predicate in {operator.lt: "<", operator.ge: ">=", operator.eq: "==", operator.ne: "!="}.items():
+for _function, _predicate in {
+    operator.lt: "<",
+    operator.ge: ">=",
+    operator.eq: "==",
+    operator.ne: "!=",
+}.items():
     _define(_function, "icmp_signed", "icmp_unsigned", "fcmp_ordered", _predicate)

@@ -43,7 +43,7 @@ def eigenvalue(alpha: Floats, beta: Floats, index: int) -> float:
 
 @kernel
 def eigenvector(alpha: Floats, beta: Floats, value: float, found: Floats, row: int) -> None:
-    """Write to found[row] the unit eigenvector of `value`, orthogonal to the rows before, by inverse iteration."""
+    """found[row] ← the unit eigenvector of `value`, orthogonal to the rows before, by inverse iteration."""
     size, tiny = alpha.size, 1e-12 * norm_bound(alpha, beta)
     x, inverse = found[row], np.empty(alpha.size)
     for i in range(size):
