@@ -11,7 +11,7 @@ from planted.errors import InputError
 from planted.experiment.series import Series
 from planted.experiment.store import Key, read_store
 from planted.models import BlockModel
-from planted.study.fingerprint import Fingerprint, fingerprints, prediction_fingerprint
+from planted.study.fingerprint import Fingerprint, fingerprints, prediction_fingerprint, text_digest
 from planted.study.resolved import Study
 
 PREDICTED = "predicted"  # stored as a series with one constant and no trials
@@ -24,25 +24,22 @@ class Pinned:
 
     study: Study
     code: dict[str, Fingerprint]
+    text: str  # while the package has this text, its fingerprints need not be worked out again
 
     @classmethod
     def now(cls, study: Study) -> Self:
-        return cls(study, fingerprints(study.estimators) | {PREDICTED: prediction_fingerprint()})
+        text = text_digest()  # first, so that an edit made meanwhile is noticed
+        return cls(study, fingerprints(study.estimators) | {PREDICTED: prediction_fingerprint()}, text)
 
     def to_json(self) -> dict[str, Any]:
-        return {"study": self.study.to_json(), "fingerprints": self.digests}
+        parts = {each.digest: each.parts for each in self.code.values()}
+        return {"study": self.study.to_json(), "digests": self.digests, "parts": parts, "text": self.text}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """Refused if the code on disk is no longer the code that was planned for."""
-        pinned = cls.now(Study.from_json(data["study"]))
-        if pinned.digests != data["fingerprints"]:
-            raise InputError(CHANGED)
-        return pinned
-
-    def check(self) -> None:
-        if self.now(self.study).digests != self.digests:
-            raise InputError(CHANGED)
+        known = {digest: Fingerprint(parts) for digest, parts in data["parts"].items()}
+        code = {key: known[digest] for key, digest in data["digests"].items()}
+        return cls(Study.from_json(data["study"]), code, data["text"])
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -91,6 +88,15 @@ class Holdings:
                     other = segment.fingerprints[run.key.fingerprint]
                     self.stale.setdefault(run.key[:3], []).append((other, len(run.rows)))
         return self
+
+
+def check_code(studies: Sequence[Pinned]) -> None:
+    """Stop unless the code on disk is still the code that the studies were pinned to."""
+    text = text_digest()
+    for pinned in studies:
+        suspect = pinned.text != text or any(spec.use for spec in pinned.study.estimators)
+        if suspect and Pinned.now(pinned.study).digests != pinned.digests:
+            raise InputError(CHANGED)
 
 
 def wanted_keys(studies: Sequence[Pinned]) -> Iterable[Key]:

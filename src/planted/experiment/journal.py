@@ -1,12 +1,13 @@
 """A job's finished trials on their way to the store, and its progress on the way to the screen."""
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from planted.experiment.holdings import Pinned
+from planted.experiment.holdings import Pinned, check_code
 from planted.experiment.manifest import Manifest
 from planted.experiment.store import STORE, Key, Run, merge_shelf, write_segment
 
@@ -49,12 +50,12 @@ class Journal:
     def save(self) -> None:
         runs, self.runs, self.saved = self.runs, defaultdict(list), monotonic()
         # Estimators are imported on first use, so an edit made since the job began could be in these rows.
-        for pinned in self.studies:
-            pinned.check()
+        check_code(self.studies)
         if runs:
             code = {each.digest: each for pinned in self.studies for each in pinned.code.values()}
             write_segment(self.shelf, [run for each in runs.values() for run in each], code)
 
     def report(self) -> None:
+        self.ledger["total"] = sum(os.times()[:4])
         self.ledger_path.write_text(json.dumps(self.ledger))
         self.reported = monotonic()

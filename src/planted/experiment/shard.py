@@ -3,7 +3,7 @@
 from typing import Any
 
 from planted.experiment import clock
-from planted.experiment.holdings import PREDICTED, Holdings, Pinned
+from planted.experiment.holdings import PREDICTED, Holdings, Pinned, check_code
 from planted.experiment.journal import Journal
 from planted.experiment.manifest import PILOT, Manifest
 from planted.experiment.provenance import this_platform
@@ -21,6 +21,7 @@ def run_shard(manifest: Manifest, job: str) -> None:
     """
     parts = manifest.read(job)["parts"]
     studies = list(map(Pinned.from_json, parts))
+    check_code(studies)
     work = [
         (pinned, cell, task)
         for pinned, part in zip(studies, parts, strict=True)

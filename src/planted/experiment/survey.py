@@ -9,6 +9,7 @@ import numpy as np
 
 from planted.errors import InputError
 from planted.experiment.holdings import Holdings, Pinned
+from planted.experiment.series import MISSING
 from planted.experiment.settings import machine
 from planted.experiment.stopping import schedule, trials_needed
 from planted.experiment.store import STORE
@@ -27,6 +28,7 @@ class Balance:
 
     pinned: Pinned
     tasks: list[Task] = field(default_factory=list)
+    guessed: bool = False  # whether the time of a user's function is unknown
     stored: int = 0
     expected: int = 0  # still to run
     stale: Counter[tuple[str, str]] = field(default_factory=Counter)  # by label and cause
@@ -57,6 +59,16 @@ class Survey:
     shards: list[Shard]
     held: Holdings
 
+    @property
+    def seconds(self) -> float:
+        """The CPU time of the whole run, with its tables and figures."""
+        trials = sum(shard.seconds + shard.threads * cost.JOB_SECONDS for shard in self.shards)
+        return 2 * cost.JOB_SECONDS + trials + sum(balance.tables_seconds for balance in self.balances)
+
+    @property
+    def peak_memory(self) -> float:
+        return max([*map(self.memory, self.shards), *(balance.tables_memory for balance in self.balances)])
+
     def memory(self, shard: Shard) -> float:
         """A job holds a trial in each process, and the rows of its cells."""
         shares = Counter(task.study for task in shard.tasks)
@@ -85,11 +97,10 @@ class Survey:
         expected = sum(balance.expected for balance in self.balances)
         if not expected:
             return f"All {stored:,} trials are in the store."
-        return (
-            f"About {expected:,} trials to run ({stored:,} stored): "
-            f"{counted(len(self.shards), 'job')}, about "
-            f"{duration(sum(shard.seconds for shard in self.shards))} on one core."
-        )
+        jobs = counted(len(self.shards), "job")
+        guessed = any(balance.guessed for balance in self.balances)
+        time = "" if guessed else f", about {duration(self.seconds)} on one core"
+        return f"About {expected:,} trials to run ({stored:,} stored): {jobs}{time}."
 
 
 def check_limits(studies: Sequence[Study], where: Machine) -> None:
@@ -120,14 +131,14 @@ def check(studies: Sequence[Study], results: Path, cores: int | None = None, clu
             f"  trials in the store  {balance.stored:,}",
             f"  trials to run        {'about ' * (study.trials.half_width is not None)}{balance.expected:,}",
         ]
-    seconds = sum(shard.seconds for shard in found.shards) + sum(b.tables_seconds for b in found.balances)
-    memory = max([found.memory(shard) for shard in found.shards] + [b.tables_memory for b in found.balances])
+        if balance.guessed:
+            lines.append("  Your own estimator's time is a guess until some of its trials are stored.")
     return "\n".join(
         [
             *lines,
             f"jobs of trials         {len(found.shards):,}",
-            f"core-hours             {seconds / 3600:.3g} (about {duration(seconds)} on one core)",
-            f"peak memory of a job   {memory / 1e9:.2f} GB",
+            f"core-hours             {found.seconds / 3600:.3g} (about {duration(found.seconds)} on one core)",
+            f"peak memory of a job   {found.peak_memory / 1e9:.2f} GB",
             *found.notes(),
         ]
     )
@@ -160,14 +171,16 @@ def _check_limits(study: Study, where: Machine) -> None:
 
 
 def _balance(number: int, pinned: Pinned, held: Holdings) -> Balance:
-    balance = Balance(pinned)
     study, budget = pinned.study, pinned.study.trials
-    fixed = budget.half_width is None
+    fixed, names = budget.half_width is None, [spec.name for spec in study.estimators]
+    factors = _measured_factors(pinned, held)
+    balance = Balance(pinned, guessed=None in factors)
     causes: dict[tuple[str, str], str] = {}
     for index, cell in enumerate(study.cells):
         guess = cost.expected_trials(cell, budget)
+        sampling, *paces = cost.trial_seconds(cell, [cost.SAMPLING, *names])
         seconds, graphs, first, last = 0.0, 0, budget.max, 0
-        for spec, key in zip(study.estimators, pinned.keys(cell), strict=True):
+        for spec, key, pace, factor in zip(study.estimators, pinned.keys(cell), paces, factors, strict=True):
             series = held.series[key]
             needed = trials_needed(series, budget)
             lacking = np.flatnonzero(series.lacks(0, needed)) if len(series.rows) else range(needed)
@@ -176,19 +189,37 @@ def _balance(number: int, pinned: Pinned, held: Holdings) -> Balance:
                 continue
             trials = len(lacking) + max(guess - needed, 0)
             balance.expected += trials
-            seconds += cost.CELL_SECONDS + trials * cost.estimator_seconds(cell, spec)
+            seconds += cost.cell_seconds(cell, spec.name) + trials * pace * (factor or 1)
             graphs, first, last = max(graphs, trials), min(first, lacking[0]), max(last, lacking[-1] + 1)
             for other, count in held.stale.get(key[:3], ()):
                 pair = (key.fingerprint, other.digest)
                 if pair not in causes:
                     causes[pair] = _listed(sorted(other.differences(pinned.code[key.estimator])))
                 balance.stale[spec.label, causes[pair]] += count
-        if graphs or held.series[pinned.prediction(cell)].constants is None:
-            seconds += cost.CELL_SECONDS + graphs * cost.sampling_seconds(cell)
+        predict = held.series[pinned.prediction(cell)].constants is None
+        if graphs or predict:
+            seconds += predict * cost.cell_seconds(cell, cost.PREDICTION) + graphs * sampling
             span = (int(first), int(last) if fixed else budget.max) if graphs else (0, 0)
             memory = cost.trial_bytes(cell, study.estimators)
-            balance.tasks.append(Task(number, index, *span, graphs, seconds, memory, divisible=fixed))
+            balance.tasks.append(Task(number, index, *span, graphs, seconds, memory, fixed, balance.guessed))
     return balance
+
+
+def _measured_factors(pinned: Pinned, held: Holdings) -> list[float | None]:
+    """Each estimator's stored time over its modelled time: 1 for ours, and None if nothing is stored."""
+    specs = pinned.study.estimators
+    measured, modelled = np.zeros((2, len(specs)))
+    for cell in pinned.study.cells if any(spec.use for spec in specs) else ():
+        paces = cost.trial_seconds(cell, (spec.name for spec in specs))
+        for column, key in enumerate(pinned.keys(cell)):
+            rows = held.series[key].rows
+            seconds = rows["seconds"][rows["outcome"] != MISSING]
+            measured[column] += seconds.sum()
+            modelled[column] += len(seconds) * paces[column]
+    return [
+        float(x / y) if spec.use and y else None if spec.use else 1.0
+        for spec, x, y in zip(specs, measured, modelled, strict=True)
+    ]
 
 
 def _listed(names: list[str]) -> str:

@@ -1,61 +1,67 @@
-"""What a trial will cost, from its parameters alone. It sizes jobs, and never affects a result."""
+"""What a trial will cost, from its parameters alone. It sizes jobs, and never affects a result.
 
+The rates are in rates.json, which benchmarks/cost.py measures and writes.
+"""
+
+import json
 import math
+from bisect import bisect
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from planted.errors import InputError
 from planted.models import BlockModel
 from planted.study.resolved import Budget, EstimatorSpec
 
-
-class Rate(NamedTuple):
-    """A trial's seconds: `fixed` + `vertex`·n + `pair`·(stored pairs). Fitted by benchmarks/cost.py."""
-
-    fixed: float
-    vertex: float
-    pair: float
-
-
-SAMPLING = Rate(4e-05, 3e-08, 3e-09)
-RATES = {
-    "spectral-one": Rate(1e-04, 3e-07, 1.5e-08),
-    "spectral-two": Rate(2e-04, 6e-07, 3e-08),
-    "tuned-one": Rate(1e-04, 3e-07, 1.5e-08),
-    "tuned-two": Rate(2e-04, 6e-07, 3e-08),
-    "spectral-reduced": Rate(1e-04, 3e-07, 3e-08),
-    "polished": Rate(2e-04, 6e-07, 3e-08),
-    "degree": Rate(5e-05, 5e-08, 1e-09),
-    "genie": Rate(5e-05, 5e-08, 2e-09),
-    "mle": Rate(2e-04, 3e-07, 2e-08),
-}
-UNKNOWN = "spectral-two"  # stands in for a user's function
+RATES = Path(__file__).with_name("rates.json")
+#: Each band of the signal has its own rates: eigenvalues lie in the bulk below it, and proofs are hard in it.
+BANDS = (0.4, 1.2)
+SAMPLING, PREDICTION = "sampling", "prediction"
+STAND_IN = "spectral-two"  # for a user's function, until it has been timed
+SDP = ("sdp", "sdp-exact")
 SDP_SECONDS = 1e-6  # times n³
-CELL_SECONDS = 1e-3  # for the prediction, and again for each estimator's constants
+JOB_SECONDS = 2.0  # to start Python and load the kernels
 
-PROCESS_BYTES = 600e6  # Python with Numba, while it compiles
+PROCESS_BYTES = 700e6  # Python with Numba, while it compiles
 ROW_BYTES = 30  # a stored trial of one estimator, with room for a copy
-SERIES_BYTES = 5_000  # a row of the summary, and its cell
+SERIES_BYTES = 10_000  # a row of the summary, and its cell
 
 
-def terms(model: BlockModel) -> tuple[float, float, float]:
-    """What each field of a `Rate` multiplies. Above 8% density the pairs are bits, and cost no more."""
-    return 1.0, model.n, min(sum(model.expected_pairs), 0.08 * model.n**2 / 2 * (1 + model.censored))
+def terms(model: BlockModel) -> tuple[float, ...]:
+    """What the rates multiply. Above 8% density pairs are bits, and cost no more. A large n misses caches."""
+    pairs = min(sum(model.expected_pairs), 0.08 * model.n**2 / 2 * (1 + model.censored))
+    return 1.0, model.n, pairs, pairs * math.log1p(model.n / 5_000)
 
 
-def sampling_seconds(model: BlockModel) -> float:
-    return _seconds(SAMPLING, model)
+def band(model: BlockModel) -> int:
+    return bisect(BANDS, model.signal)
 
 
-def estimator_seconds(model: BlockModel, spec: EstimatorSpec) -> float:
-    if _is_sdp(spec):
-        return SDP_SECONDS * model.n**3
-    return _seconds(RATES.get(spec.name, RATES[UNKNOWN]), model)
+def trial_seconds(model: BlockModel, names: Iterable[str]) -> list[float]:
+    """For `SAMPLING`, or for each estimator on a graph that is already sampled."""
+    sizes, place, rates = terms(model), band(model), _rates()["trial"]
+    return [
+        SDP_SECONDS * model.n**3
+        if name in SDP
+        else sum(x * y for x, y in zip(rates.get(name, rates[STAND_IN])[place], sizes, strict=True))
+        for name in names
+    ]
+
+
+def cell_seconds(model: BlockModel, name: str) -> float:
+    """What is spent once for a cell: on the `PREDICTION`, or on an estimator's constants."""
+    return float(_rates()["cell"].get(name, {}).get(kind(model), 0.0))
+
+
+def kind(model: BlockModel) -> str:
+    return model.name if model.k == 2 else "many"
 
 
 def trial_bytes(model: BlockModel, specs: Iterable[EstimatorSpec]) -> float:
     """An upper estimate of the peak memory of a process that runs trials of this model."""
-    solver = 3_000 * model.n**2 if any(map(_is_sdp, specs)) else 0
+    solver = 3_000 * model.n**2 if any(spec.name in SDP for spec in specs) else 0
     return PROCESS_BYTES + 1_500 * model.n + 24 * sum(model.expected_pairs) + solver
 
 
@@ -74,7 +80,7 @@ def tables_bytes(series: int, rows: int) -> float:
 
 
 def tables_seconds(series: int, rows: int) -> float:
-    return 3 + 3e-4 * series + 1e-6 * rows
+    return 2 * JOB_SECONDS + 3e-4 * series + 1e-6 * rows
 
 
 def expected_trials(model: BlockModel, budget: Budget) -> int:
@@ -86,13 +92,9 @@ def expected_trials(model: BlockModel, budget: Budget) -> int:
         return budget.max
     # A broad bump, since each estimator turns at a signal of its own between 0.5 and 2.
     variance = 0.15 * math.exp(-0.5 * (math.log(max(model.signal, 1e-9) / 0.8) / 0.45) ** 2)
-    return min(budget.max, math.ceil(2 / budget.half_width + 3.84 * variance / budget.half_width**2))
+    return min(budget.max, round(2 / budget.half_width + 3.84 * variance / budget.half_width**2))
 
 
-def _seconds(rate: Rate, model: BlockModel) -> float:
-    fixed, vertices, pairs = terms(model)
-    return rate.fixed * fixed + rate.vertex * vertices + rate.pair * pairs
-
-
-def _is_sdp(spec: EstimatorSpec) -> bool:
-    return spec.name in ("sdp", "sdp-exact")
+@cache
+def _rates() -> Any:
+    return json.loads(RATES.read_bytes())

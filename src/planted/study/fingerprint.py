@@ -84,6 +84,13 @@ def prediction_fingerprint() -> Fingerprint:
     return Fingerprint(_parts({*closure([PREDICTION]), "planted.models.block", "planted.models.cases"}))
 
 
+def text_digest() -> str:
+    """The package's modules letter for letter, and NumPy's version: far quicker than any fingerprint."""
+    return digest(
+        [NUMPY, *(sha256(path.read_bytes()).hexdigest() for path in sorted(PACKAGE.rglob("[!.]*.py")))]
+    )
+
+
 def closure(roots: Iterable[str]) -> set[str]:
     """The package's modules that `roots` import, at any depth and from anywhere in their text."""
     found: set[str] = set()

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from planted.study.cost import JOB_SECONDS
+
 MAX_SHARDS = 10_000  # beyond this, shards grow instead
-SHORTEST_SHARD = 2.0  # seconds: about what a job spends on starting
 CLUSTER_THREADS = 8  # the most that one job asks a scheduler for
 PILOT_CELLS = 12
 SMALL_BYTES = 2e9  # cells up to this size share jobs freely
@@ -35,6 +36,7 @@ class Task:
     seconds: float
     memory: float
     divisible: bool  # an adaptive cell is not: each batch depends on the ones before
+    guessed: bool = False  # it runs a user's function that has never been timed
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,15 @@ def divide(tasks: Iterable[Task], machine: Machine) -> list[Shard]:
     tasks = list(tasks)
     total = sum(task.seconds for task in tasks)
     length = max(machine.shard_seconds, total / MAX_SHARDS)
+    # No job is started for less work than its start costs, unless the work could be anything.
+    shortest = 1e-9 if any(task.guessed for task in tasks) else min(length, JOB_SECONDS)
     groups: dict[tuple[int, int], list[Task]] = defaultdict(list)
     for task in tasks:
         size_class = math.ceil(math.log(max(task.memory / SMALL_BYTES, 1), 4))
-        groups[_threads(task, machine, length, total), size_class].append(task)
+        groups[_threads(task, machine, length, shortest, total), size_class].append(task)
     shards = []
     for (threads, _), group in sorted(groups.items(), reverse=True):
-        count = _count(sum(task.seconds for task in group), threads, machine, length)
+        count = _count(sum(task.seconds for task in group), threads, machine, length, shortest)
         shards += [Shard(dealt, threads) for dealt in _deal(group, count)]
     return shards
 
@@ -86,7 +90,7 @@ def pilot(shards: Sequence[Shard]) -> Shard | None:
         cheap = sorted((task for task in tasks if task.seconds / task.graphs <= limit), key=_place)
         chosen += [
             replace(task, last=task.first + 1, graphs=1, seconds=task.seconds / task.graphs)
-            for task in cheap[:: len(cheap) // PILOT_CELLS + 1]
+            for task in cheap[:: len(cheap) // (1 if tasks[0].guessed else PILOT_CELLS) + 1]
         ]
     return Shard(tuple(sorted(chosen, key=_place)), 1) if chosen else None
 
@@ -95,21 +99,21 @@ def _place(task: Task) -> tuple[int, int, int]:
     return task.study, task.cell, task.first
 
 
-def _threads(task: Task, machine: Machine, length: float, total: float) -> int:
+def _threads(task: Task, machine: Machine, length: float, shortest: float, total: float) -> int:
     """More than one only for a cell that cannot be cut and would outlast the rest."""
     if task.divisible:
         return 1
     if machine.cores is None:
         return min(CLUSTER_THREADS, 1 << math.ceil(math.log2(max(task.seconds / length, 1))))
-    if task.seconds < max(total / machine.cores / 4, 2 * min(length, SHORTEST_SHARD)):
+    if task.seconds < max(total / machine.cores / 4, 2 * shortest):
         return 1
     return max(1, min(machine.cores, int(machine.memory // task.memory) - 1))
 
 
-def _count(seconds: float, threads: int, machine: Machine, length: float) -> int:
+def _count(seconds: float, threads: int, machine: Machine, length: float, shortest: float) -> int:
     side_by_side = max(1, (machine.cores or 1) // threads)
     rounds = math.ceil(seconds / (length * threads * side_by_side))
-    return max(1, min(rounds * side_by_side, math.ceil(seconds / min(length, SHORTEST_SHARD))))
+    return max(1, min(rounds * side_by_side, math.ceil(seconds / shortest)))
 
 
 def _deal(tasks: list[Task], count: int) -> list[tuple[Task, ...]]:
