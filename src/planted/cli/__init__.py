@@ -1,7 +1,6 @@
 """The `planted` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 import shlex
-import sys
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -122,7 +121,7 @@ def run(
         raise click.UsageError("give either study files (`planted init` writes one) or --papers")
     from planted.experiment.launch import launch
 
-    sys.exit(launch(studies, results, cores, profile, passed))
+    launch(studies, results, cores, profile, passed)
 
 
 @main.command()

@@ -2,35 +2,40 @@
 
 import json
 import os
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
+
+from ruamel.yaml import YAML
 
 from planted.experiment.settings import LAUNCHED, WORKFLOW
 
-#: With one of these, Snakemake's own output is what the user is asking for.
-TALKATIVE = {"-n", "--dry-run", "--dryrun", "--verbose", "-p", "--printshellcmds", "--lint", "--summary"}
+PROFILES = WORKFLOW / "profiles"
 
 
 def launch(
-    study_paths: Sequence[str | Path],
-    results: Path,
-    cores: int | None,
-    profile: str | None = None,
-    options: Sequence[str] = (),
-) -> int:
-    """Run Snakemake on these studies, or on the default ones, and return its exit status."""
-    settings: dict[str, object] = {"results": str(Path(results).absolute())}
-    if study_paths:
-        settings["studies"] = [str(Path(path).absolute()) for path in study_paths]
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    command += ["--workflow-profile", str(WORKFLOW / "profiles" / "default" / "config.yaml")]
+    studies: Sequence[Path], results: Path, cores: int | None, profile: str | None, options: Sequence[str]
+) -> NoReturn:
+    """Become Snakemake, running these studies or else the default ones, so that signals reach it directly."""
+    settings: dict[str, object] = {"results": str(results.absolute())}
+    if studies:
+        settings["studies"] = [str(path.absolute()) for path in studies]
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    # As options, since Snakemake announces a profile, and would prefer one in the working directory.
+    defaults = YAML(typ="safe").load(PROFILES / "default" / "config.yaml")
+    command += ["--workflow-profile=none"]
+    command += [f"--{key}" if value is True else f"--{key}={value}" for key, value in defaults.items()]
     if profile:
-        shipped = WORKFLOW / "profiles" / profile
-        command += ["--profile", profile if Path(profile).exists() or not shipped.is_dir() else str(shipped)]
+        command += [f"--profile={_located(profile)}"]
     if cores or not profile:
-        command += ["--cores", str(cores or "all")]
-    if not TALKATIVE.intersection(options):
-        command += ["--quiet", "all"]
-    return subprocess.call([*command, *options], env=os.environ | {LAUNCHED: json.dumps(settings)})
+        command += [f"--cores={cores or 'all'}"]
+    os.execve(sys.executable, [*command, *options], os.environ | {LAUNCHED: json.dumps(settings)})
+
+
+def _located(profile: str) -> str:
+    """A folder of the user's comes first, then a shipped one. Snakemake looks up any other name."""
+    for folder in (Path(profile), PROFILES / profile, WORKFLOW / profile):
+        if any(folder.glob("config*.yaml")):
+            return str(folder.absolute())
+    return profile
