@@ -114,6 +114,7 @@ MISTAKES = [
     (study_text(estimators="{use: mine.py:estimate, rounds: [1, x]}"), "must be all numbers, all text"),
     (study_text(estimators="{use: mine.py:estimate, a: 1}"), "option a, which is a column of the tables"),
     (study_text(estimators="{use: broken.py:estimate}"), "broken.py, line 2: "),
+    (study_text(estimators="[{use: mine.py:estimate}, {use: old/mine.py:f}]"), "rename one"),
     (study_text(figures="[{kind: curve}]"), "figures[1].kind: must be 'diagram', 'curves'"),
     (study_text(figures="[{kind: curves, x: b}]"), "figures[1]: b is not swept; choose from a, signal"),
     (study_text(figures="[{kind: curves, estimators: [geni]}]"), "labelled geni; did you mean genie?"),
@@ -132,6 +133,8 @@ def path(tmp_path_factory):
     (folder / "mine.py").write_text(
         "def estimate(graph, model, rng, rounds=1, a=0): ...\ndef short(graph): ..."
     )
+    (folder / "old").mkdir()
+    (folder / "old" / "mine.py").write_text("def f(graph, model, rng): ...")
     (folder / "broken.py").write_text("\ndef estimate(:")
     return folder / "study.yaml"
 

@@ -175,3 +175,10 @@ def test_cells_are_the_sorted_union_of_the_products(tmp_path_factory, grids, ran
     assert [(cell.parameters["a"], cell.parameters["b"]) for cell in study.cells] == expected
     assert study.swept == tuple(name for name in "ab" if len(column(study, name)) > 1)
     assert Study.from_json(study.to_json()) == study
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces(read, tmp_path):
+    path = tmp_path / "copied" / "study.yaml"
+    path.parent.mkdir()
+    path.write_text(study_text().replace(" ", "\N{NO-BREAK SPACE}"), encoding="utf-8")
+    assert read_study(path) == read()

@@ -22,7 +22,8 @@ class Numeral(str):
 def load_document(path: Path) -> Any:
     """The file's mappings and lists, with every scalar as text, a `Numeral`, a bool or None."""
     try:
-        return parse(path.read_bytes())
+        # Text copied from a web page has no-break spaces, which YAML would take for letters.
+        return parse(path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" "))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
 

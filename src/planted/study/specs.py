@@ -36,6 +36,10 @@ def resolve_estimators(
                 f"entries {first + 1} ({sweeps[first][0].name}) and {place + 1} ({spec.name}) are both "
                 f"labelled {spec.label}; give one a label of its own"
             )
+    files: dict[str, Path] = {}
+    for path in (spec.use.path for spec in specs if spec.use):
+        if (other := files.setdefault(path.name, path)) != path:
+            raise InputError(f"{other} and {path} would share their trials, which go by name; rename one")
     labels: dict[str, str] = {}
     kinds = {(cell.k, cell.n, cell.alpha): cell for cell in cells}.values()
     for spec in specs:
