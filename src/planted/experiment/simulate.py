@@ -14,6 +14,7 @@ from planted.study.reader import resolve_budget
 from planted.study.schema import Run, validate
 from planted.study.specs import python_estimators
 
+PROGRESS_AFTER = 2  # seconds
 Named = str | Callable[..., Any] | Mapping[str, Any]
 
 
@@ -41,7 +42,7 @@ def simulate(
     model.check_samplable()
     specs = python_estimators(estimators, model)
     run = validate(Run, {"trials": trials, "seed": seed, "jobs": jobs})
-    with tqdm(unit="trial", delay=2, leave=False, disable=not progress) as bar:
+    with tqdm(unit="trial", delay=PROGRESS_AFTER, leave=False, disable=not progress) as bar:
 
         def show(done: int, expected: int) -> None:
             bar.total = expected

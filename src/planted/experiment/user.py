@@ -2,9 +2,12 @@
 
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import cache
+from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,27 +26,55 @@ from planted.study.seeds import Stream
 
 def method_for(spec: EstimatorSpec, model: BlockModel) -> Method:
     """The estimator of a spec for one model, whether it is ours or the user's."""
-    if spec.use:
-        function = getattr(_module(spec.use.path, spec.use.path.read_bytes()), spec.use.function, None)
-        if not callable(function):
-            raise InputError(f"{spec.name} is not a function")
-        return _guarded(function, spec, model)
-    return _guarded(spec.function, spec, model) if spec.function else build(spec, model)
+    if spec.use is None:
+        return _guarded(spec.function, spec, model) if spec.function else build(spec, model)
+    stamps = [path.stat() for path in (spec.use.path, *spec.use.depends)]
+    file = _loaded(spec.use.path, tuple((stamp.st_mtime_ns, stamp.st_size) for stamp in stamps))
+    function = getattr(file.module, spec.use.function, None)
+    if not callable(function):
+        raise InputError(f"{spec.name} is not a function")
+    return _guarded(file.at_home()(function), spec, model)
+
+
+class _UserFile:
+    """A module that sees the modules beside it, even if another study's folder has the same names."""
+
+    def __init__(self, path: Path) -> None:
+        self.folder = path.parent
+        self.beside: dict[str, ModuleType] = {}
+        self.module = ModuleType(f"planted_user_{sha256(bytes(path)).hexdigest()[:12]}")
+        self.module.__file__ = str(path)
+        sys.modules[self.module.__name__] = self.module  # dataclasses and Numba look their module up
+        try:
+            with self.at_home():
+                exec(compile(path.read_bytes(), path, "exec"), vars(self.module))
+        except (Exception, SystemExit) as error:
+            raise _blame(f"loading {path.name}", error) from error
+
+    @contextmanager
+    def at_home(self) -> Iterator[None]:
+        sys.path.insert(0, str(self.folder))
+        sys.modules.update(self.beside)
+        known = len(sys.modules)
+        try:
+            yield
+        finally:
+            sys.path.remove(str(self.folder))
+            for name in islice(reversed(sys.modules), max(len(sys.modules) - known, 0)):
+                top = self.folder / name.partition(".")[0]
+                spec = getattr(sys.modules[name], "__spec__", None)
+                origin = spec and (spec.origin or next(iter(spec.submodule_search_locations or ()), None))
+                file = Path(origin or "")
+                if top.name != "planted" and (file == top.with_suffix(".py") or file.is_relative_to(top)):
+                    self.beside[name] = sys.modules[name]
+            for name in self.beside:
+                del sys.modules[name]
 
 
 @cache
-def _module(path: Path, source: bytes) -> ModuleType:
-    """The file, run once for each content. It can import the modules beside it."""
-    module = ModuleType(f"planted_user_{_module.cache_info().misses}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses and Numba look their module up
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        raise _blame(f"loading {path.name}", error) from error
-    return module
+def _loaded(path: Path, stamps: object) -> _UserFile:
+    """Run once for each state of the file and of those that it depends on."""
+    return _UserFile(path)
 
 
 def _guarded(function: Callable[..., Any], spec: EstimatorSpec, model: BlockModel) -> Estimator:
@@ -62,8 +93,10 @@ def _guarded(function: Callable[..., Any], spec: EstimatorSpec, model: BlockMode
 
 
 def _blame(who: str, error: BaseException) -> InputError:
-    frames = traceback.format_tb(error.__traceback__)[1:]
-    return InputError(f"{who} raised {type(error).__name__}: {error}\n{''.join(frames[-5:])}".rstrip())
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if frame.filename != __file__ and "contextlib" not in frame.filename]
+    trace = "".join(traceback.format_list(theirs[:1] + theirs[1:][-4:]))
+    return InputError(f"{who} raised {type(error).__name__}: {error}\n{trace}".rstrip())
 
 
 def checked_labels(labels: object, model: BlockModel, what: str) -> Labels:

@@ -1,0 +1,72 @@
+"""Each folder imports only from those above it, and planning loads nothing heavy."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import planted
+
+PACKAGE = Path(planted.__file__).parent
+LAYERS = ["errors", "arrays", "theory", "models", "study", "kernels", "graphs", "estimators"]
+LAYERS += ["experiment", "figures", "cli"]
+SOURCES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
+# `model.sample` loads these when it is called.
+UPWARDS = {("models/block.py", "planted.graphs.sampling"), ("models/block.py", "planted.study.seeds")}
+
+
+def imported(node):
+    """The modules that running this code can import."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        assert node.level == 0, "imports are absolute"
+        yield from (f"planted.{x.name}" if node.module == "planted" else node.module for x in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imported(child)
+
+
+@pytest.fixture(scope="module")
+def imports():
+    return {
+        (path.relative_to(PACKAGE).as_posix(), name)
+        for path in SOURCES
+        for name in imported(ast.parse(path.read_bytes()))
+    }
+
+
+def test_a_folder_imports_only_from_those_above_it(imports):
+    def layer(name):
+        return LAYERS.index(name.split("/")[0].split(".")[0])
+
+    ours = {(file, name) for file, name in imports if name.split(".")[0] == "planted"}
+    assert {(file, name) for file, name in ours if layer(name.partition(".")[2]) > layer(file)} == UPWARDS
+
+
+def test_the_package_does_not_import_snakemake(imports):
+    assert [file for file, name in imports if name.startswith("snakemake")] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "heavy"),
+    [
+        ("main(['--help'], standalone_mode=False)", "numba matplotlib pandas scipy pydantic"),
+        (
+            "main('threshold pds n=99 rho=.5 a=9 b=1'.split(), standalone_mode=False)",
+            "numba matplotlib pandas",
+        ),
+        (
+            "from planted.experiment.session import Session; Session({'studies': sys.argv[1]}, 2, False)",
+            "numba matplotlib",
+        ),
+    ],
+    ids=["help", "threshold", "planning"],
+)
+def test_what_must_be_quick_loads_nothing_heavy(tmp_path, code, heavy):
+    program = f"import sys; from planted.cli import main; {code}; print(*sys.modules)"
+    study = PACKAGE.parents[1] / "examples" / "versus.yaml"
+    output = subprocess.check_output([sys.executable, "-c", program, study], cwd=tmp_path, text=True)
+    assert set(output.splitlines()[-1].split()) & {"planted", *heavy.split()} == {"planted"}
