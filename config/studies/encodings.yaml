@@ -1,7 +1,8 @@
 title: The effect of the two encodings
 caption: >-
   Spectral-Two takes eigenvectors of present − y1·absent and present − y2·absent. As n grows, any two
-  different values will do.
+  different values will do. At this n the choice decides between recovery and none, and no one pair suits
+  both models. The star marks the pair that is chosen automatically, from the parameters alone.
 model: csbm
 parameters:
   - {n: 2000, rho: 0.5, p1: 0.95, p2: 0.05, q: 0.5, signal: 1.5}

@@ -15,7 +15,7 @@ estimators:
 trials: 100
 seed: 0
 figures:
-  - kind: curves
-  - kind: errors
+  - {kind: curves, lines: estimator}
+  - {kind: errors, lines: estimator}
   - {kind: difference, estimators: [tuned-two, tuned-one]}
   - {kind: difference, estimators: [spectral-two, tuned-one]}

@@ -5,7 +5,7 @@ parameters:
   n: [300, 1000, 3000, 10000]
   rho: 1/4
   b: 2
-  signal: {from: 0.3, to: 1.3, steps: 16}
+  signal: {from: 0.3, to: 1.1, steps: 17}
 estimators:
   - spectral-one
   - mle

@@ -6,6 +6,6 @@ What it draws is labelled, so `ax.legend()` gives the key.
 
 from planted.figures.diagrams import diagram, regions
 from planted.figures.estimates import difference, scaling
-from planted.figures.lines import curves
+from planted.figures.lines import curves, errors
 
-__all__ = ["curves", "diagram", "difference", "regions", "scaling"]
+__all__ = ["curves", "diagram", "difference", "errors", "regions", "scaling"]

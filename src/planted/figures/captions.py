@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from planted.figures.diagrams import NOISE_LABEL
+from planted.figures import diagrams, lines
+from planted.figures.table import MARKED_LOSS
+from planted.figures.thresholds import ONE_MATRIX_LABEL
 
 ERRORS = (
     "The mean number of misclassified vertices, on an axis that is logarithmic except next to 0. The means "
@@ -33,45 +35,66 @@ UNCENSORED = (
 _PREDICTION = (
     "the prediction for this n, which treats the scores of a genie (told all other labels) as independent"
 )
+_METHODS = {
+    "mle": "For the MLE, each success and each failure is proved; other trials are undecided.",
+    "genie": "The genie is an oracle, not an algorithm: it labels each vertex knowing all the others.",
+}
 
 
 def diagram(rows: pd.DataFrame, labels: Collection[str], *, with_theory: bool) -> str:
-    text = ""
+    parts = []
     if with_theory:
-        text += (
+        parts.append(
             "The theory's panel is green where exact recovery is possible as n grows, and blue where it is "
-            "not; its boundary, signal 1, is the solid black curve. "
+            "not; the solid black curve is the boundary, signal 1."
         )
-    text += (
-        "An estimator's panel shows its measured rate of exact recovery in each cell. The white line is "
-        "where that passes 50%, interpolated linearly between cells. "
-    )
-    if any(label.startswith("predicted 50%") for label in labels):
-        text += f"The dashed orange line is the same for {_PREDICTION}. "
-    if NOISE_LABEL in labels:
-        text += (
-            "In hatched cells the genie is predicted to succeed but that spectral algorithm to fail, "
-            "because of the noise in its eigenvectors: a rough prediction, of terms that vanish as n grows. "
+    if ONE_MATRIX_LABEL in labels:
+        parts.append("The dash-dotted curve is the threshold of the best algorithm on one matrix.")
+    parts.append("An estimator's panel shows its measured rate of exact recovery in each cell.")
+    if diagrams.MEASURED in labels:
+        parts.append("The white line is where that passes 50%, interpolated linearly between cells.")
+    if diagrams.PREDICTED in labels:
+        parts.append(f"The dashed orange line is the 50% line of {_PREDICTION}.")
+    if diagrams.NOISE in labels:
+        parts.append(
+            f"Diamonds mark the cells in which a spectral algorithm is predicted to trail the genie by over "
+            f"{MARKED_LOSS:g}, because of the noise in its eigenvectors: a rough prediction, of terms that "
+            f"vanish as n grows. {_other_losses(rows)}"
         )
-    if rows["undecided"].any():
-        text += "A cell with undecided trials is split, to show both ends of its bracket. "
-    return text + _methods(rows)
+    if diagrams.SPLIT in labels:
+        parts.append("A cell with undecided trials is split, to show both ends of its bracket.")
+    if diagrams.BLANK in labels:
+        parts.append("Blank cells were not simulated.")
+    return _joined(parts, rows)
 
 
 def curves(rows: pd.DataFrame, labels: Collection[str]) -> str:
-    text = "The measured rate of exact recovery, with 95% Clopper–Pearson intervals. "
-    if any(label.startswith("predicted (genie") for label in labels):
-        text += f"Dashed lines are {_PREDICTION}. "
-    if any(label.startswith(("threshold, ", "one matrix, ")) for label in labels):
-        text += "Vertical lines are thresholds as n grows; at finite n a transition can lie on either side. "
+    parts = ["The measured rate of exact recovery, with 95% Clopper–Pearson intervals."]
+    if lines.GENIE in labels:
+        parts.append(f"Dashes are {_PREDICTION}.")
+    if lines.PLAN in labels:
+        parts.append(
+            "Dotted lines are a rougher prediction for each spectral algorithm, which loses to the genie by "
+            f"the noise in its eigenvectors. {_other_losses(rows)}"
+        )
+    if any(label.startswith(("threshold, ", ONE_MATRIX_LABEL)) for label in labels):
+        parts.append(
+            "Vertical lines are thresholds as n grows; at finite n a transition can lie on either side."
+        )
     if rows["undecided"].any():
-        text += "Filled points count undecided trials as failures, and hollow ones as successes. "
-    return text + _methods(rows)
+        parts.append("Filled points count undecided trials as failures, and hollow ones as successes.")
+    return _joined(parts, rows)
 
 
-def _methods(rows: pd.DataFrame) -> str:
-    notes = {
-        "mle": "For mle, each success and each failure is proved; other trials are undecided.",
-        "genie": "The genie is an oracle, not an algorithm: it labels each vertex knowing all the others.",
-    }
-    return " ".join(note for method, note in notes.items() if (rows["method"] == method).any())
+def _other_losses(rows: pd.DataFrame) -> str:
+    methods, parts = set(rows["method"]), []
+    if "spectral-reduced" in methods:
+        parts.append("For spectral-reduced, the loss includes the information that it discards.")
+    if "p1" in rows and methods & {"spectral-one", "tuned-one"}:
+        parts.append("With one matrix, the loss includes the part that remains as n grows.")
+    return " ".join(parts)
+
+
+def _joined(parts: list[str], rows: pd.DataFrame) -> str:
+    notes = [note for method, note in _METHODS.items() if (rows["method"] == method).any()]
+    return " ".join(part.strip() for part in parts + notes)

@@ -11,10 +11,22 @@ from matplotlib.collections import PolyCollection
 from planted.arrays import Array, Floats
 from planted.errors import InputError
 from planted.figures import style
-from planted.figures.table import PARAMETERS, constants, parameters, require, upper_rate
+from planted.figures.table import (
+    MARKED_LOSS,
+    PARAMETERS,
+    constants,
+    parameters,
+    require,
+    trails_genie,
+    upper_rate,
+)
 from planted.figures.thresholds import Threshold, margins, thresholds
 
-NOISE_LABEL = "defeat by eigenvector noise predicted"
+MEASURED = "measured 50%"
+PREDICTED = "predicted 50% (genie, this n)"
+NOISE = f"eigenvector noise: predicted to\ncost over {MARKED_LOSS:g} in success rate"
+BLANK = "not simulated"
+SPLIT = "bracket: undecided trials count\nas failures ◣ or successes ◥"
 
 Field = tuple[Threshold, list[Floats], Floats]
 
@@ -47,7 +59,10 @@ class Grid:
 
 def regions(summary: pd.DataFrame, x: str, y: str, ax: Axes | None = None) -> Axes:
     """The papers' diagram over the table's range: green where recovery is possible as n grows, else blue."""
-    return draw_regions(style.axes(ax), _grid(summary, x, y, single=False), threshold_fields(summary, x, y))
+    grid = _grid(summary, x, y, single=False)
+    if not (fields := threshold_fields(summary, x, y)):
+        raise InputError(f"no threshold depends on {x} or {y}")
+    return draw_regions(style.axes(ax), grid, fields)
 
 
 def diagram(summary: pd.DataFrame, x: str, y: str, ax: Axes | None = None) -> Axes:
@@ -55,7 +70,8 @@ def diagram(summary: pd.DataFrame, x: str, y: str, ax: Axes | None = None) -> Ax
 
     Select its rows first: `diagram(summary.query("estimator == 'mle'"), "a", "b")`.
     """
-    return draw_rates(style.axes(ax), _grid(summary, x, y, single=True), threshold_fields(summary, x, y))
+    grid = _grid(summary, x, y, single=True)
+    return draw_rates(style.axes(ax), grid, threshold_fields(summary, x, y))
 
 
 def threshold_fields(rows: pd.DataFrame, x: str, y: str) -> list[Field]:
@@ -65,17 +81,14 @@ def threshold_fields(rows: pd.DataFrame, x: str, y: str) -> list[Field]:
     return [(threshold, *margins(rows, (x, y), threshold)) for threshold in thresholds(rows)]
 
 
-def defeated_by_noise(rows: pd.DataFrame) -> "pd.Series[bool]":
-    """Where the genie is predicted to succeed more often than not, and this spectral plan to fail."""
-    spectral = rows.get("predicted_spectral", np.nan)
-    return (rows["predicted"] >= 0.5) & (spectral < 0.5)
-
-
 def draw_regions(ax: Axes, grid: Grid, fields: list[Field]) -> Axes:
     _, (xs, ys), margin = fields[0]
     colours = [style.RATE(0.0), style.RATE(1.0)]
     ax.contourf(xs, ys, margin.T, levels=[-1, 1, np.nanmax(margin) + 2], colors=colours)
+    ax.fill([], [], color=colours[1], label="theory: recovery is possible")
+    ax.fill([], [], color=colours[0], label="theory: it is impossible")
     _frame(ax, grid, fields)
+    ax.set(xlim=(xs[0], xs[-1]), ylim=(ys[0], ys[-1]))
     return ax
 
 
@@ -85,32 +98,39 @@ def draw_rates(ax: Axes, grid: Grid, fields: list[Field]) -> Axes:
     xs, ys = map(_edges, ticks)
     # Edges in the cells' own colour close the hairlines that PDF viewers draw between them.
     ax.pcolormesh(xs, ys, lower.T, cmap=style.RATE, vmin=0, vmax=1, edgecolors="face", linewidth=0.1)
+    _frame(ax, grid, fields)
+    ax.set(xlim=(xs[0], xs[-1]), ylim=(ys[0], ys[-1]))
+    _contour(ax, ticks, lower, 0.5, MEASURED, style.MEASURED)
+    _contour(ax, ticks, grid.of(rows["predicted"]), 0.5, PREDICTED, style.PREDICTED)
+    if len(noisy := rows[trails_genie(rows)]):
+        size = min(33 * ax.bbox.width / ax.figure.dpi / max(map(len, ticks)), 3)
+        ax.plot(noisy[grid.x], noisy[grid.y], markersize=size, markeredgewidth=size / 8, **style.NOISE)
+        ax.plot([], [], label=NOISE, markersize=3, markeredgewidth=0.4, **style.NOISE)
+    if np.isnan(lower).any():
+        ax.fill([], [], facecolor="white", edgecolor="0.6", linewidth=0.5, label=BLANK)
     if (undecided := rows["undecided"] > 0).any():
         colours = style.RATE(upper[grid.of(rows["undecided"]) > 0])
-        ax.add_collection(
-            PolyCollection(list(grid.corners(undecided)[:, 1:]), facecolors=colours, linewidths=0)
-        )
-        halves: style.Style = {
-            "fillstyle": "left",
-            "markerfacecoloralt": style.RATE(0.8),
-            "markeredgewidth": 0,
-        }
-        label = "split cell: undecided trials count\nas failures ◣ and as successes ◥"
-        ax.plot([], [], marker=(4, 0, 0), color=style.RATE(0.2), linestyle="", label=label, **halves)
-    if (noisy := defeated_by_noise(rows)).any():
-        ax.add_collection(PolyCollection(list(grid.corners(noisy)), **style.NOISE))
-        ax.fill([], [], label=NOISE_LABEL, **style.like(style.NOISE, facecolor=style.RATE(0.0)))
-    _frame(ax, grid, fields)
-    if not np.array_equal(lower, upper, equal_nan=True):
-        _contour(ax, ticks, upper, 0.5, "measured 50%, undecided as successes", style.MEASURED_UPPER)
-    _contour(ax, ticks, lower, 0.5, "measured 50%", style.MEASURED)
-    _contour(ax, ticks, grid.of(rows["predicted"]), 0.5, "predicted 50% (genie, this n)", style.PREDICTED)
+        halves = list(grid.corners(undecided)[:, 1:])
+        ax.add_collection(PolyCollection(halves, facecolors=colours, linewidths=0))
+        ax.plot([], [], label=SPLIT, **style.SPLIT)
+        _contour(ax, ticks, upper, 0.5, "50% of the upper ends", style.MEASURED_UPPER)
     return ax
+
+
+def draw_choice(ax: Axes, x: float, y: float, name: str, marker: str) -> None:
+    """Mark the options that an estimator takes. The axes grow if they lie outside the sweep."""
+    label = style.literal(f"{name}: its choice")
+    ax.plot(x, y, label=label, **style.like(style.CHOICE, marker=marker, clip_on=True))
+    for axis, at in (("x", x), ("y", y)):
+        low, high = getattr(ax, f"get_{axis}lim")()
+        if 0 < at < np.inf and not low < at < high:
+            ax.set(**{f"{axis}lim": (min(low, at / 1.1), max(high, at * 1.1))})
 
 
 def _grid(summary: pd.DataFrame, x: str, y: str, *, single: bool) -> Grid:
     require(summary, x, y, "estimator", "success_rate")
     names = parameters(summary) + ["estimator"] * single
+    summary = summary.dropna(subset=[x, y])
     rows = summary if single else summary.drop_duplicates([x, y, *(name for name in names if name != "n")])
     if rows.duplicated([x, y]).any():
         clash = rows[rows.duplicated([x, y], keep=False)]
@@ -128,7 +148,6 @@ def _frame(ax: Axes, grid: Grid, fields: list[Field]) -> None:
     xs, ys = grid.ticks
     style.set_axis(ax, "x", grid.x, xs)
     style.set_axis(ax, "y", grid.y, ys)
-    ax.set(xlim=(xs[0], xs[-1]), ylim=(ys[0], ys[-1]))
 
 
 def _contour(
@@ -143,6 +162,9 @@ def _contour(
 
 
 def _edges(ticks: Floats) -> Floats:
-    """Each cell reaches half way to its neighbours, on the axis's own scale, and never beyond the range."""
-    middles = np.sqrt(ticks[:-1] * ticks[1:]) if style.is_geometric(ticks) else (ticks[:-1] + ticks[1:]) / 2
-    return np.concatenate([ticks[:1], middles, ticks[-1:]])
+    """Cells reach half way to their neighbours, on the axis's own scale, and a little beyond the range."""
+    geometric = style.is_geometric(ticks)
+    at = np.log(ticks) if geometric else ticks
+    before, after = np.minimum(np.diff(at)[[0, -1]] / 2, (at[-1] - at[0]) / 50)
+    edges = np.concatenate([[at[0] - before], (at[:-1] + at[1:]) / 2, [at[-1] + after]])
+    return np.exp(edges) if geometric else edges

@@ -9,7 +9,7 @@ from planted.errors import InputError
 from planted.figures import style
 from planted.figures.lines import frame, gumbel, is_path, series
 from planted.figures.statistics import half_point, paired_interval
-from planted.figures.table import constants, groups, model_at, parameters, require
+from planted.figures.table import constants, groups, model_at, option_columns, parameters, require
 from planted.figures.thresholds import crossings
 
 _LARGEST_N = 10**12
@@ -33,18 +33,12 @@ def scaling(summary: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def paired_differences(trials: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
-    """A row for each cell. An undecided trial counts against `first` at one end, and for it at the other."""
-    keys = parameters(trials)
-    sides = [
-        trials.loc[trials["estimator"] == label, [*keys, "trial", "outcome"]] for label in (first, second)
-    ]
-    for label, side in zip((first, second), sides, strict=True):
-        if side.empty or side.duplicated([*keys, "trial"]).any():
-            raise InputError(
-                f"a paired difference needs the trials of {label!r} at one setting of its options"
-            )
-    pairs = sides[0].merge(sides[1], on=[*keys, "trial"])
-    if not len(pairs) == len(sides[0]) == len(sides[1]):
+    """By cell and swept option. An undecided trial counts against `first` at one end, for it at the other."""
+    sides = [_side(trials, label) for label in (first, second)]
+    pairs = sides[0].merge(sides[1], on=[name for name in sides[0] if name in sides[1] and name != "outcome"])
+    keys = [name for name in pairs.columns if name not in ("trial", "outcome_x", "outcome_y")]
+    lengths = [side.groupby(parameters(side))["trial"].max() for side in sides]
+    if not lengths[0].equals(lengths[1]):
         raise InputError("a paired difference needs a fixed number of trials, the same for both estimators")
     found = []
     for rows in groups(pairs, keys):
@@ -65,6 +59,15 @@ def paired_differences(trials: pd.DataFrame, first: str, second: str) -> pd.Data
     return pd.DataFrame(found)
 
 
+def _side(trials: pd.DataFrame, label: str) -> pd.DataFrame:
+    """One estimator's outcomes, by cell, trial and the options that it sweeps."""
+    rows = trials[trials["estimator"] == label]
+    if rows.empty:
+        raise InputError(f"the table has no trials of {label!r}")
+    options = [name for name in option_columns(rows.columns) if rows[name].nunique() > 1]
+    return rows[[*parameters(trials), *options, "trial", "outcome"]]
+
+
 def draw_differences(ax: Axes, table: pd.DataFrame, x: str) -> Axes:
     ax.axhline(0, **style.GUIDE)
     if x == "n":
@@ -72,7 +75,7 @@ def draw_differences(ax: Axes, table: pd.DataFrame, x: str) -> Axes:
     else:
         for _, rows, look in series(table, x, "n"):
             _draw_intervals(ax, rows, x, "difference", look)
-    ax.set_ylabel("difference in success rate")
+    ax.set_ylabel("difference in success")
     return frame(ax, table, x)
 
 
@@ -116,9 +119,7 @@ def predicted_half_signals(summary: pd.DataFrame) -> "pd.Series[float]":
 def draw_scaling(ax: Axes, fits: pd.DataFrame, predicted: "pd.Series[float]") -> Axes:
     for _, rows, look in series(fits, "n", "estimator"):
         _draw_intervals(ax, rows, "n", "half_signal", look | {"linestyle": ""})
-    ax.plot(
-        predicted.index, predicted, label="predicted (genie)", **style.like(style.PREDICTED, color="0.35")
-    )
+    ax.plot(predicted.index, predicted, label="predicted for the genie", **style.GENIE_CURVE)
     ax.axhline(1, label="threshold", **style.THRESHOLD)
     style.set_axis(ax, "x", "n", predicted.index.to_numpy(float))
     ax.set_ylabel("signal at 50% success")
@@ -127,4 +128,4 @@ def draw_scaling(ax: Axes, fits: pd.DataFrame, predicted: "pd.Series[float]") ->
 
 def _draw_intervals(ax: Axes, rows: pd.DataFrame, x: str, y: str, look: style.Style) -> None:
     bars = np.clip([rows[y] - rows["ci_low"], rows["ci_high"] - rows[y]], 0, None)
-    ax.errorbar(rows[x], rows[y], bars, **look, **style.POINTS)
+    style.draw_points(ax, rows[x], rows[y], bars, look)

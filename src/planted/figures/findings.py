@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from planted.arrays import Floats
-from planted.figures.diagrams import Grid, defeated_by_noise
+from planted.figures.diagrams import Grid
 from planted.figures.lines import is_path
-from planted.figures.table import parameters, settings, shown_names, symbol, upper_rate
+from planted.figures.table import parameters, settings, shown_names, symbol, trails_genie, upper_rate
 from planted.figures.thresholds import crossings
 
+_LARGE_GAP = 0.3
 _RIVALS = (("spectral-two", "spectral-one"), ("tuned-two", "tuned-one"), ("spectral-two", "tuned-one"))
 
 
@@ -53,8 +54,10 @@ def of_curves(curves: dict[str, pd.DataFrame], x: str) -> str:
             parts.append(f"{name} {_rate_range(rows)}")
         if predicted.size == 1:
             predictions[rows["n"].iloc[0]] = _number(predicted[0])
-    prediction = f" The prediction passes 50% at {', '.join(predictions.values())}." if predictions else ""
-    return f"{'; '.join(parts)}.{prediction}"
+    places = ", ".join(
+        at + f" ({settings({'n': n})})" * (len(predictions) > 1) for n, at in predictions.items()
+    )
+    return f"{'; '.join(parts)}." + f" The genie is predicted to pass it at {places}." * bool(places)
 
 
 def of_points(rows: pd.DataFrame) -> str:
@@ -64,8 +67,8 @@ def of_points(rows: pd.DataFrame) -> str:
 
 def of_choice(row: Mapping[Any, Any], chosen: Mapping[str, float]) -> str:
     """An estimator that chose for itself the options that a diagram sweeps."""
-    interval = f"{row['ci_low']:.0%} to {row['ci_high']:.0%}"
-    rate = f"{row['success_rate']:.0%} ({interval})"
+    interval = f"{_percent(row['ci_low'])} to {_percent(row['ci_high'])}"
+    rate = f"{_percent(row['success_rate'])} ({interval})"
     return f"{row['estimator']} takes {settings(chosen)}, and succeeds in {rate}."
 
 
@@ -88,7 +91,7 @@ def of_uncensored(rows: pd.DataFrame, first: float, last: float, limit: float) -
     )
     for name, part in rows.sort_values("t", kind="stable").groupby(shown_names(rows), sort=False):
         start, end = part["success_rate"].iloc[[0, -1]]
-        yield f"Over that range, {name} goes from {start:.0%} to {end:.0%}."
+        yield f"Over that range, {name} goes from {_percent(start)} to {_percent(end)}."
 
 
 def of_rivals(rows: pd.DataFrame) -> Iterator[str]:
@@ -110,11 +113,32 @@ def of_rivals(rows: pd.DataFrame) -> Iterator[str]:
             yield text + (", although two matrices are never the worse as n grows." if worse else ".")
 
 
+def of_gaps(rows: pd.DataFrame) -> Iterator[str]:
+    """The large gaps between a spectral estimator and the best there can be, and how many were foreseen."""
+    keys = parameters(rows)
+    best = next(
+        (side for side in (rows[rows["method"] == name] for name in ("mle", "genie")) if len(side)), None
+    )
+    if best is None or "predicted_spectral" not in rows:
+        return
+    spectral = rows.dropna(subset="predicted_spectral")
+    reference = best.drop_duplicates(keys)[[*keys, "success_rate", "ci_low"]]
+    for name, part in spectral.groupby("estimator", sort=False):
+        both = part.merge(reference, on=keys, suffixes=("", "_best"))
+        large = both["success_rate_best"] - upper_rate(both) > _LARGE_GAP
+        if len(gaps := both[large & (both["ci_low_best"] > both["ci_high"])]):
+            yield (
+                f"{name} trails {shown_names(best).iloc[0]} by over {_LARGE_GAP:g}, with intervals that do "
+                f"not meet, in {_cells(len(gaps))}; the prediction for its plan foresees a loss in "
+                f"{trails_genie(gaps).sum()} of them."
+            )
+
+
 def of_undecided(rows: pd.DataFrame) -> str:
     parts = [
         f"{name} leaves {part['undecided'].sum():,} of {part['trials'].sum():,} trials undecided "
-        f"({part['undecided'].sum() / part['trials'].sum():.1%}; "
-        f"up to {(part['undecided'] / part['trials']).max():.0%} in one cell)"
+        f"({_percent(part['undecided'].sum() / part['trials'].sum(), 1)}; "
+        f"up to {_percent((part['undecided'] / part['trials']).max())} in one cell)"
         for name, part in rows.groupby(shown_names(rows), sort=False)
         if part["undecided"].any()
     ]
@@ -164,8 +188,8 @@ def _surprises(rows: pd.DataFrame) -> Iterator[str]:
     if len(failing := above[above["ci_high"] < 0.5]):
         text = f"It clearly fails more often than not in {_cells(len(failing))} above the threshold"
         text += f", up to signal {failing['signal'].max():.2f}" if rows["signal"].nunique() > 1 else ""
-        if noisy := defeated_by_noise(failing).sum():
-            text += f"; eigenvector noise is predicted to defeat it in {noisy} of them"
+        if noisy := trails_genie(failing).sum():
+            text += f"; eigenvector noise is predicted in {noisy} of them"
         yield text + "."
 
 
@@ -180,8 +204,19 @@ def _coarseness(signal: Floats, rates: Floats) -> Iterator[str]:
 
 
 def _rate_range(rows: pd.DataFrame) -> str:
-    ends = dict.fromkeys(f"{rate:.0%}" for rate in (rows["success_rate"].min(), upper_rate(rows).max()))
+    ends = dict.fromkeys(map(_percent, (rows["success_rate"].min(), upper_rate(rows).max())))
     return f"succeeds in {' to '.join(ends)} of trials"
+
+
+def _percent(rate: float, digits: int = 0) -> str:
+    """Only never is 0%, and only always is 100%.
+
+    >>> _percent(0.5), _percent(0.999), _percent(1)
+    ('50%', '99.9%', '100%')
+    """
+    while 0 < rate < 1 and round(100 * rate, digits) in (0, 100):
+        digits += 1
+    return f"{rate:.{digits}%}"
 
 
 def _cells(count: int) -> str:

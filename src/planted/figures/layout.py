@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from planted.figures.table import groups, settings
+from planted.figures.table import groups, parameters, settings, symbol
 from planted.study.resolved import Study
 
 _PAIRS = (("a", "b"), ("p", "q"), ("p1", "t"), ("a1", "b"), ("y1", "y2"))
@@ -26,8 +26,10 @@ class Request:
     facets: tuple[str, ...] = ()
     by: str = "estimator"  # what the curves of a panel differ in
     labels: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()  # those that the labels sweep
     title: str = ""
     caption: str = ""
+    following: str = ""  # what moves with the axes, in words
 
 
 def swept_options(study: Study) -> dict[str, tuple[str, ...]]:
@@ -49,6 +51,11 @@ def requests(study: Study, summary: pd.DataFrame) -> list[Request]:
     for label, options in swept_options(study).items():
         axes = _axes(summary[summary["estimator"] == label], [*study.swept, *options])
         by_axes.setdefault(axes, []).append(label)
+    # Those that sweep nothing are shown on a figure over the options of the others.
+    if () in by_axes and (
+        over_options := [axes for axes in by_axes if axes and not {*axes} & {*study.swept}]
+    ):
+        by_axes[over_options[0]] += by_axes.pop(())
     entries = (
         dict(
             zip("xy", axes, strict=False), kind=("points", "curves", "diagram")[len(axes)], estimators=labels
@@ -62,7 +69,8 @@ def _request(study: Study, summary: pd.DataFrame, entry: Mapping[str, Any]) -> R
     options = swept_options(study)
     kind, labels = entry["kind"], tuple(entry.get("estimators") or options)
     rows = pd.concat(summary[summary["estimator"] == label] for label in dict.fromkeys(labels))
-    names = [*study.swept, *dict.fromkeys(name for label in labels for name in options[label])]
+    swept = tuple(dict.fromkeys(name for label in labels for name in options[label]))
+    names = [*study.swept, *swept]
     fixed_axes = {"scaling": ("signal",), "uncensored": ("t",), "points": ()}
     if kind in fixed_axes:
         axes = fixed_axes[kind]
@@ -83,7 +91,23 @@ def _request(study: Study, summary: pd.DataFrame, entry: Mapping[str, Any]) -> R
         facets = [name for name in facets if name != "n"]
     x, y = (*axes, "", "")[:2]
     words = {key: entry.get(key) or "" for key in ("title", "caption")}
-    return Request(kind, _named(study, rows, axes), x, y, tuple(facets), by, labels, **words)
+    words["title"] = words["title"] or study.title
+    words["following"] = _following(rows, [axis for axis in axes if axis in rows], facets)
+    return Request(kind, _named(study, rows, axes), x, y, tuple(facets), by, labels, swept, **words)
+
+
+def _following(rows: pd.DataFrame, axes: Sequence[str], facets: Sequence[str]) -> str:
+    """The parameters that vary within a panel although they are on no axis."""
+    panels, parts = groups(rows, list(dict.fromkeys([*facets, "n"]))), []
+    for name in parameters(rows):
+        if name not in axes and any(panel[name].nunique() > 1 for panel in panels):
+            same = [axis for axis in axes if rows[name].equals(rows[axis])]
+            parts.append(
+                f"{name} = {same[0]}"
+                if same
+                else f"{symbol(name)} varies with {' and '.join(map(symbol, axes))}"
+            )
+    return ", ".join(parts)
 
 
 def _named(study: Study, rows: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:

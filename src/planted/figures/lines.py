@@ -7,12 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from planted.arrays import Floats
+from planted.errors import InputError
 from planted.figures import style
 from planted.figures.table import PARAMETERS, groups, parameters, require, settings, shown_names, upper_rate
 from planted.figures.thresholds import crossings, margins, thresholds
 
 RATE_LABEL = "rate of exact recovery"
-_PREDICTED = "predicted (genie, this n)"
+GENIE = "predicted for the genie, this n"
+PLAN = "predicted for the spectral plan,\nwith its eigenvector noise"
 
 
 def curves(summary: pd.DataFrame, x: str, by: str = "estimator", ax: Axes | None = None) -> Axes:
@@ -24,28 +26,43 @@ def curves(summary: pd.DataFrame, x: str, by: str = "estimator", ax: Axes | None
     ax = style.axes(ax)
     for _, rows, look in series(summary, x, by):
         if rows[x].isna().all():  # x is an option that this estimator does not sweep
-            ax.axhline(rows["success_rate"].iloc[0], color=look["color"], linewidth=0.9, label=look["label"])
-            ax.axhspan(*rows[["ci_low", "ci_high"]].iloc[0], color=look["color"], alpha=0.15, linewidth=0)
+            for rate, low, high in rows[["success_rate", "ci_low", "ci_high"]].to_numpy():
+                ax.axhline(rate, color=look["color"], linewidth=0.9, label=look["label"])
+                ax.axhspan(low, high, color=look["color"], alpha=0.15, linewidth=0)
             continue
         draw_bracket(ax, rows[x].to_numpy(float), rows, look)
-        if by != "estimator":
-            _draw_prediction(ax, rows, x, look["color"])
+        _draw_prediction(ax, rows, x, "predicted_spectral", style.PLAN_CURVE | {"color": look["color"]})
+        if by != "estimator":  # beside a plan's own prediction, the genie's is only a backdrop
+            faint = "predicted_spectral" in rows and rows["predicted_spectral"].notna().any()
+            genie = style.like(style.GENIE_CURVE, color=look["color"], alpha=0.35 if faint else 1)
+            _draw_prediction(ax, rows, x, "predicted", genie)
+    placed = summary.dropna(subset=x)
     if by == "estimator":
-        _draw_prediction(ax, summary.dropna(subset=x).drop_duplicates([x, *parameters(summary)]), x, "0.35")
-    if summary["predicted"].notna().any():
-        ax.plot([], [], label=_PREDICTED, **style.like(style.PREDICTED, color="0.35"))
+        cells = placed.drop_duplicates([x, *parameters(summary)])
+        _draw_prediction(ax, cells, x, "predicted", style.GENIE_CURVE)
+    for column, label, look in (
+        ("predicted", GENIE, style.GENIE_CURVE),
+        ("predicted_spectral", PLAN, style.PLAN_CURVE),
+    ):
+        if column in placed and placed[column].notna().any():
+            ax.plot([], [], label=label, **look)
     ax.set(ylim=(-0.03, 1.03), ylabel=RATE_LABEL)
     return frame(ax, summary, x)
 
 
-def errors(summary: pd.DataFrame, x: str, by: str, ax: Axes) -> Axes:
+def errors(summary: pd.DataFrame, x: str, by: str = "estimator", ax: Axes | None = None) -> Axes:
     """Mean misclassified vertices against `x`. The axis is linear below one vertex in all the trials."""
+    require(summary, x, by, "mean_errors")
+    ax = style.axes(ax)
     for _, rows, look in series(summary.dropna(subset="mean_errors"), x, by):
-        ax.errorbar(rows[x], rows["mean_errors"], **look, **style.POINTS)
-    ax.set_yscale("symlog", linthresh=10 ** -np.ceil(np.log10(summary["trials"].max())), linscale=0.5)
-    ax.yaxis.set_major_formatter("{x:g}")
+        style.draw_points(ax, rows[x], rows["mean_errors"], None, look)
+    least = 10 ** -np.ceil(np.log10(summary["trials"].max()))
+    ax.set_yscale("symlog", linthresh=least, linscale=0.7)
+    ax.yaxis.set_major_formatter(
+        lambda y, _: f"{y:g}" if 1e-3 <= y <= 1e3 or y <= 0 else f"$10^{{{np.log10(y):.0f}}}$"
+    )
     ax.minorticks_off()
-    ax.set(ylim=(0, 2 * max(summary["n"].max() / 2, 1)), ylabel="mean misclassified vertices")
+    ax.set(ylim=(-least / 4, summary["n"].max()), ylabel="misclassified vertices")
     return frame(ax, summary, x)
 
 
@@ -53,8 +70,11 @@ def times(table: pd.DataFrame, x: str, ax: Axes) -> Axes:
     """The median `seconds` of a trial against `x`, with bars from `fast` to `slow`."""
     for _, rows, look in series(table, x, "estimator"):
         bars = [rows["seconds"] - rows["fast"], rows["slow"] - rows["seconds"]]
-        ax.errorbar(rows[x], rows["seconds"], bars, **look, **style.POINTS)
+        style.draw_points(ax, rows[x], rows["seconds"], np.array(bars), look)
     ax.set(yscale="log", ylabel="seconds a trial")
+    low, high = np.log10(ax.get_ylim())
+    ax.set_ylim(10 ** np.floor(low), 10 ** np.ceil(high))
+    ax.yaxis.set_minor_formatter("")
     style.set_axis(ax, "x", x, np.unique(table[x].dropna().to_numpy(float)))
     return ax
 
@@ -64,14 +84,15 @@ def points(summary: pd.DataFrame, ax: Axes) -> Axes:
     for place, (_, rows, look) in enumerate(series(summary, "n", "estimator")):
         draw_bracket(ax, np.array([float(place)]), rows, look)
     if pd.notna(predicted := summary["predicted"].iloc[0]):
-        ax.axhline(predicted, label=_PREDICTED, **style.like(style.PREDICTED, color="0.35"))
+        ax.axhline(predicted, label=GENIE, **style.GENIE_CURVE)
     ax.set(xlim=(-0.7, len(summary) - 0.3), xticks=[], ylim=(-0.03, 1.03), ylabel=RATE_LABEL)
-    ax.set_xlabel(f"signal {summary['signal'].iloc[0]:.3g}")
     return ax
 
 
 def series(table: pd.DataFrame, x: str, by: str) -> Iterator[tuple[str, pd.DataFrame, style.Style]]:
     """The name, the rows in order of x, and the look of each curve."""
+    if by != "estimator" and "estimator" in table and table["estimator"].nunique() > 1:
+        raise InputError(f"a curve for each {by} would mix the estimators: select one first")
     keys = shown_names(table) if by == "estimator" else table[by]
     values = list(keys.unique()) if by == "estimator" else sorted(keys.unique())
     looks = style.estimator_styles(values) if by == "estimator" else style.ordered_styles(values)
@@ -95,7 +116,7 @@ def draw_bracket(ax: Axes, at: Floats, rows: pd.DataFrame, look: style.Style) ->
     """Rates with their intervals, and the upper end of the bracket wherever trials are undecided."""
     lower, upper = rows["success_rate"].to_numpy(), upper_rate(rows).to_numpy()
     bars = np.clip([lower - rows["ci_low"], rows["ci_high"] - lower], 0, None)
-    ax.errorbar(at, lower, bars, **look, **style.POINTS)
+    style.draw_points(ax, at, lower, bars, look)
     if (undecided := rows["undecided"].to_numpy() > 0).any():
         hollow: style.Style = {
             "linestyle": "",
@@ -125,7 +146,7 @@ def frame(ax: Axes, rows: pd.DataFrame, x: str) -> Axes:
         else:
             places = []
         for place in places:
-            ax.axvline(place, label=threshold.label, zorder=1, **threshold.style | {"linewidth": 0.7})
+            ax.axvline(place, label=threshold.label, zorder=1, **threshold.style | {"linewidth": 0.6})
     return ax
 
 
@@ -134,14 +155,14 @@ def gumbel(chance: Floats) -> Floats:
     return -np.log(-np.log(np.clip(chance, 1e-9, 1 - 1e-7)))
 
 
-def _draw_prediction(ax: Axes, table: pd.DataFrame, x: str, colour: object) -> None:
-    for rows in groups(table.dropna(subset="predicted").sort_values(x), [] if x == "n" else ["n"]):
-        at, predicted = rows[x].to_numpy(float), rows["predicted"].to_numpy(float)
+def _draw_prediction(ax: Axes, table: pd.DataFrame, x: str, column: str, look: style.Style) -> None:
+    if column not in table:
+        return
+    for rows in groups(table.dropna(subset=column).sort_values(x), [] if x == "n" else ["n"]):
+        at, predicted = rows[x].to_numpy(float), rows[column].to_numpy(float)
         if len(rows) > 1 and is_path(rows, x):
             steps = np.linspace(0, len(at) - 1, 8 * len(at) - 7)
             fine, smooth = (np.interp(steps, np.arange(len(at)), each) for each in (at, gumbel(predicted)))
-            ax.plot(
-                fine, np.exp(-np.exp(-smooth)), **style.like(style.PREDICTED, color=colour, linewidth=0.8)
-            )
-        else:
-            ax.plot(at, predicted, linestyle="", marker="_", color=colour, markersize=4)
+            ax.plot(fine, np.exp(-np.exp(-smooth)), **look)
+        elif column == "predicted":
+            ax.plot(at, predicted, linestyle="", marker="_", color=look["color"], markersize=4)

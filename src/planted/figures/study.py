@@ -1,7 +1,6 @@
 """Every figure of one study."""
 
-from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -9,23 +8,22 @@ import pandas as pd
 from planted.figures import style
 from planted.figures.kinds import KINDS
 from planted.figures.layout import requests, swept_options
-from planted.figures.sheet import write_index
+from planted.figures.sheet import Sheet, save_all, write_index
 from planted.figures.trials import first_failures
 from planted.study.resolved import Study
 
 
 def draw_study(study: Study, summary: pd.DataFrame, trials_path: Path, out_dir: Path) -> None:
-    """Write the figures, and figures.json. They are named by kind: diagram, curves, curves-2 and so on."""
+    """Write the figures, and figures.json."""
     summary = summary.reset_index(drop=True)
-    entries, drawn = [], Counter[str]()
     with style.paper():
-        for request in requests(study, summary):
-            for sheet in KINDS[request.kind](
-                replace(request, title=request.title or study.title), trials_path
-            ):
-                drawn[request.kind] += 1
-                number = f"-{drawn[request.kind]}" * (drawn[request.kind] > 1)
-                sheet.caption = f"{request.caption} {sheet.caption}".strip()
-                entries.append(sheet.save(out_dir / f"{request.kind}{number}"))
+        entries = save_all(sheets(study, summary, trials_path), out_dir)
     replay = {"failures": first_failures(trials_path, summary), "options": swept_options(study)}
     write_index(out_dir, study.title, study.caption, entries, **replay)
+
+
+def sheets(study: Study, summary: pd.DataFrame, trials_path: Path) -> Iterator[Sheet]:
+    for request in requests(study, summary):
+        for sheet in KINDS[request.kind](request, trials_path):
+            sheet.caption = f"{request.caption} {sheet.caption}".strip()
+            yield sheet

@@ -10,7 +10,9 @@ import matplotlib.style
 import numpy as np
 from matplotlib import colormaps, patheffects, ticker
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.markers import MarkerStyle
+from numpy.typing import ArrayLike
 
 from planted.arrays import Floats
 from planted.figures.table import PARAMETERS
@@ -20,18 +22,28 @@ Style = dict[str, Any]
 #: The papers' blue and green. Lightness rises throughout, so that a rate can be read in greyscale.
 RATE = LinearSegmentedColormap.from_list("rate", ["#24479a", "#2779a8", "#3aa6a0", "#7ccb8c", "#c4ea9e"])
 
-_HALO = [patheffects.withStroke(linewidth=1.9, foreground="white", alpha=0.7)]
-_RIM = [patheffects.withStroke(linewidth=1.8, foreground="#333333")]
-THRESHOLD: Style = {"color": "black", "linewidth": 1.0, "path_effects": _HALO}
+_HALO = [patheffects.withStroke(linewidth=1.6, foreground="white", alpha=0.7)]
+_RIM = [patheffects.withStroke(linewidth=1.25, foreground="#222222")]
+THRESHOLD: Style = {"color": "black", "linewidth": 0.9, "path_effects": _HALO}
 ONE_MATRIX: Style = THRESHOLD | {"linestyle": (0, (5, 1.5, 1, 1.5))}
-MEASURED: Style = {"color": "white", "linewidth": 1.0, "path_effects": _RIM}
-MEASURED_UPPER: Style = MEASURED | {"linestyle": (0, (1.2, 1.6))}
-PREDICTED: Style = {"color": "#ff8a1e", "linewidth": 1.0, "linestyle": (0, (3, 2))}
-NOISE: Style = {"facecolor": "none", "edgecolor": "#f2a0c0", "linewidth": 0, "hatch": "//////"}
+MEASURED: Style = {"color": "white", "linewidth": 0.7, "path_effects": _RIM, "zorder": 2.2}
+MEASURED_UPPER: Style = MEASURED | {"linestyle": (0, (0.1, 2.6)), "dash_capstyle": "round", "zorder": 2.1}
+PREDICTED: Style = MEASURED | {"color": "#ff9d2e", "linestyle": (0, (4, 3.5)), "zorder": 2.3}
+NOISE: Style = {
+    "marker": "D",
+    "color": "#ff9fd2",
+    "markeredgecolor": "#5c0a3a",
+    "linestyle": "",
+    "zorder": 1.9,
+}
+SPLIT: Style = {"marker": MarkerStyle("D", "left").rotated(deg=45), "markersize": 5, "markeredgewidth": 0}
+SPLIT |= {"color": RATE(0.1), "markerfacecoloralt": RATE(0.8), "linestyle": ""}
+GENIE_CURVE: Style = {"color": "0.35", "linewidth": 0.7, "linestyle": (0, (4, 2.5))}
+PLAN_CURVE: Style = GENIE_CURVE | {"linewidth": 0.9, "linestyle": (0, (1, 1.3))}
 CHOICE: Style = {"marker": "*", "markersize": 10, "color": "#d7191c", "markeredgecolor": "white"}
 CHOICE |= {"markeredgewidth": 0.6, "linestyle": "", "clip_on": False, "zorder": 5}
 GUIDE: Style = {"color": "0.35", "linewidth": 0.7}
-POINTS: Style = {"markersize": 3, "linewidth": 0.9, "elinewidth": 0.6, "markeredgewidth": 0.6}
+_POINTS: Style = {"markersize": 3, "linewidth": 0.9, "elinewidth": 0.6, "markeredgewidth": 0.6}
 
 _COLOURS = {
     "spectral-one": "#0072b2",
@@ -46,7 +58,7 @@ _COLOURS = {
     "sdp-exact": "#b2182b",
     "degree": "#888888",
 }
-_MARKERS = "osv^DPX<>p*h"
+_MARKERS = "osv^DxP<>p*h"
 
 _SETTINGS = {
     "font.size": 8,
@@ -64,7 +76,6 @@ _SETTINGS = {
     "ytick.major.width": 0.6,
     "legend.fontsize": 7,
     "legend.frameon": False,
-    "hatch.linewidth": 0.6,
     "pdf.fonttype": 42,  # publishers refuse Type 3
 }
 
@@ -78,13 +89,15 @@ def paper() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", _SETTINGS])
 
 
-def literal(text: str, width: int = 36) -> str:
+def literal(text: str, width: int = 32) -> str:
     r"""Text, wrapped, that Matplotlib neither sets as mathematics nor leaves out of a legend.
 
     >>> literal("_a $b$")
     '\u200b_a \\$b\\$'
     """
-    lines = [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, width)]
+    lines = [
+        line for part in text.splitlines() for line in textwrap.wrap(part, width, break_on_hyphens=False)
+    ]
     return "\u200b" * text.startswith("_") + "\n".join(lines).replace("$", r"\$")
 
 
@@ -94,6 +107,11 @@ def axes(ax: Axes | None) -> Axes:
     from matplotlib import pyplot  # only notebooks need its global state
 
     return pyplot.subplots()[1]
+
+
+def draw_points(ax: Axes, x: ArrayLike, y: ArrayLike, bars: ArrayLike | None, look: Style) -> None:
+    """The bars are pale, so that those of several curves do not hide each other's points."""
+    ax.errorbar(x, y, bars, ecolor=to_rgba(look["color"], 0.5), **_POINTS | look)
 
 
 def estimator_styles(names: Sequence[str]) -> dict[str, Style]:
@@ -107,7 +125,7 @@ def estimator_styles(names: Sequence[str]) -> dict[str, Style]:
 
 def ordered_styles(values: Sequence[Any]) -> dict[Any, Style]:
     """From light to dark."""
-    colours = colormaps["inferno"](np.linspace(0.75, 0.05, len(values)))
+    colours = colormaps["inferno"](np.linspace(0.05, 0.75, len(values))[::-1])
     return {v: {"color": c, "marker": m} for v, c, m in zip(values, colours, cycle(_MARKERS), strict=False)}
 
 
@@ -127,13 +145,15 @@ def set_axis(ax: Axes, which: str, name: str, values: Floats) -> None:
     """Label the "x" or "y" axis with a parameter, and scale it to suit the values."""
     axis = getattr(ax, f"{which}axis")
     axis.set_label_text(_italic(name))
-    if name == "n" or is_geometric(values):
+    if is_geometric(values):
         set_logarithmic(ax, which, values[-1] / values[0])
     else:
-        axis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        # Chosen from the values, not the limits, so that panels with different margins have the same ticks.
+        ticks = ticker.MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(values[0], values[-1])
+        axis.set_major_locator(ticker.FixedLocator(ticks if len(values) > 1 else values))
         axis.set_major_formatter("{x:g}")
     if name == "n" and len(values) <= 4:
-        axis.set_ticks(values)
+        axis.set_ticks(values, [f"{n:.0f}" for n in values])
 
 
 def set_logarithmic(ax: Axes, which: str, span: float) -> None:

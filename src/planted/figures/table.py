@@ -13,6 +13,8 @@ from planted.models.numbers import exact
 from planted.study.catalogue import CATALOGUE
 
 PARAMETERS = ("n", "rho", "a", "a1", "a2", "b", "Q", "t", "p", "p1", "p2", "q", "P")
+MARKED_LOSS = 0.2
+_OF_A_TRIAL = ("signal", "estimator", "trial", "outcome", "errors", "seconds")
 _TELLING = {"a": "pds", "p": "cpds", "p1": "csbm", "P": "csbm", "a1": "sbm", "Q": "sbm"}
 
 
@@ -27,6 +29,11 @@ def require(table: pd.DataFrame, *columns: str) -> None:
 def parameters(table: pd.DataFrame) -> list[str]:
     """The model's parameters that these rows have."""
     return [name for name in PARAMETERS if name in table and table[name].notna().any()]
+
+
+def option_columns(columns: Iterable[str]) -> list[str]:
+    """Among the columns of a table of trials, the estimators' swept options."""
+    return [name for name in columns if name not in (*PARAMETERS, *_OF_A_TRIAL)]
 
 
 def model_at(values: Mapping[Any, Any]) -> BlockModel:
@@ -45,6 +52,11 @@ def shown_names(table: pd.DataFrame) -> "pd.Series[str]":
 def upper_rate(table: pd.DataFrame) -> "pd.Series[float]":
     """The upper end of the bracket, whose lower end is `success_rate`."""
     return (table["successes"] + table["undecided"]) / table["trials"]
+
+
+def trails_genie(table: pd.DataFrame) -> "pd.Series[bool]":
+    """Where a spectral plan is predicted to succeed markedly less often than the genie."""
+    return table["predicted"] - table.get("predicted_spectral", np.nan) > MARKED_LOSS
 
 
 def groups(table: pd.DataFrame, columns: Sequence[str], *, sort: bool = True) -> list[pd.DataFrame]:
@@ -70,12 +82,15 @@ def settings(values: Mapping[str, Any]) -> str:
     ['n', '=', '10,000, ρ', '=', '[1/3, 0.25]']
     """
     shown = {name: _decoded(value) if name in PARAMETERS else value for name, value in values.items()}
+    if "signal" in shown:
+        shown["signal"] = float(f"{shown['signal']:.4g}")
     return ", ".join(f"{symbol(name)}\xa0=\xa0{_text(value)}" for name, value in shown.items())
 
 
 def trial_counts(table: pd.DataFrame) -> str:
     least, most = table["trials"].min(), table["trials"].max()
-    return f"{f'{least:,} to ' * int(least < most)}{most:,} trial{'s' * int(most > 1)} a cell"
+    text = f"{f'{least:,} to ' * int(least < most)}{most:,} trial{'s' * int(most > 1)} a cell"
+    return text.replace(" ", "\xa0")
 
 
 def _decoded(value: Any) -> Any:

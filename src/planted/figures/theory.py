@@ -8,20 +8,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
+from matplotlib.colors import PowerNorm
 
 from planted.estimators.entrywise import entrywise_errors
 from planted.figures import style
-from planted.figures.sheet import Sheet, write_index
+from planted.figures.sheet import Sheet, save_all, write_index
 from planted.figures.table import settings
 from planted.models import CPDS, CSBM, PDS, BlockModel
 from planted.theory import critical_t, geometry, one_matrix_threshold
 
 
 def draw_theory(out_dir: Path) -> None:
-    out_dir.mkdir(exist_ok=True)
     with style.paper():
-        entries = [draw().save(out_dir / draw.__name__) for draw in (dissonance, price, entrywise)]
+        entries = save_all((draw() for draw in (dissonance, price, entrywise)), out_dir)
     write_index(out_dir, "The theory behind the diagrams", "", entries)
 
 
@@ -32,7 +31,13 @@ def dissonance(n: int = 5000) -> Sheet:
     t_c, t_one, plane = critical_t(unit), one_matrix_threshold(unit), geometry.viewing_plane(unit)
     weights, offset = geometry.one_matrix_boundary(unit)
     normal, touch = plane @ weights, plane @ geometry.touching_point(unit)
-    sheet = Sheet("Dissonance ranges near the threshold", f"csbm: {settings(shape)}; one graph a panel", 3, 1)
+    sheet = Sheet(
+        "dissonance",
+        "Dissonance ranges near the threshold",
+        f"csbm: {settings(shape)}; one graph a panel",
+        3,
+        1,
+    )
     for ratio, side in ((0.5, "below"), (1, "at"), (2, "above")):
         model = CSBM(t=round(ratio * t_c, 6), **shape)  # type: ignore[arg-type]
         graph, truth = model.sample()
@@ -44,21 +49,22 @@ def dissonance(n: int = 5000) -> Sheet:
             outside += int(np.sum(geometry.dissonance(model, community, own) > 1 / model.t))
             label = rf"$\mathrm{{DR}}_{{1/t}}({community + 1})$, with its vertices"
             edge = geometry.outline(model, community, 1 / model.t, plane).T
-            ax.fill(*edge, facecolor=(colour, 0.15), edgecolor=colour, linewidth=0.9, label=label)
+            look: style.Style = {"edgecolor": colour, "linewidth": 0.9, "linestyle": ("-", "--")[community]}
+            ax.fill(*edge, facecolor=(colour, 0.15), label=label, **look)
             ax.plot(*plane @ own.T, ".", color=colour, markersize=1.6, markeredgewidth=0, rasterized=True)
         ax.axvline(0, label=r"best separation, $\langle w^*\!,x\rangle=0$", **style.THRESHOLD)
         nearest = offset * normal / (normal @ normal)
         along = nearest + np.array([-normal[1], normal[0]]) / np.linalg.norm(normal) / 100
         ax.axline(tuple(nearest), tuple(along), label="best with one matrix", **style.ONE_MATRIX)
         ax.plot(*touch, label="$x^*$, where they touch at $t_c$", **style.like(style.CHOICE, markersize=8))
-        ax.set(xlabel="along $w^*$", ylabel="across $w^*$")
+        ax.set(xlabel=r"profile along $w^*\!$", ylabel=r"profile across $w^*\!$")
         wrong = [
             int(np.sum((score > 0) != (truth == 0)))
             for score in (profiles @ plane[0], profiles @ weights - offset)
         ]
         sheet.findings.append(
-            f"At {ratio:g}·t_c, the best line misplaces {wrong[0]} of the {n:,} vertices and the one-matrix "
-            f"line {wrong[1]}; {outside} lie outside their own range."
+            f"At t = {ratio:g}·t_c, the best line misplaces {wrong[0]} of the {n:,} vertices and the "
+            f"one-matrix line {wrong[1]}; {outside} lie outside their own range."
         )
     first = next(iter(sheet.panels))
     limits = {"xlim": first.get_xlim(), "ylim": first.get_ylim()}
@@ -88,8 +94,8 @@ def price(steps: int = 30) -> Sheet:
         | {"ratio": one_matrix_threshold(model) / critical_t(model)}
         for model in models
     )
-    sheet = Sheet("The price of one matrix", "csbm, as n grows", 2, 1, table=table)
-    norm = Normalize(1, table["ratio"].max())
+    sheet = Sheet("price", "The price of one matrix", "csbm, as n grows", 2, 1, table=table)
+    norm = PowerNorm(0.5, 1, table["ratio"].max())
     colours = ScalarMappable(norm, "magma_r")
     sheet.colours = colours, r"$t_\mathrm{one}\,/\,t_c$"
     edges = np.linspace(0, 1, steps + 1)
@@ -99,14 +105,17 @@ def price(steps: int = 30) -> Sheet:
         ratios = rows["ratio"].to_numpy().reshape(steps, steps).T
         ax.pcolormesh(edges, edges, ratios, cmap=colours.cmap, norm=norm, edgecolors="face", linewidth=0.1)
         middles = np.array(centres, dtype=float)
-        ax.clabel(ax.contour(middles, middles, ratios, [1.01, 1.1], colors="0.3", linewidths=0.5), fontsize=6)
+        levels = ax.contour(middles, middles, ratios, [1.01, 1.1], colors="black", linewidths=0.5)
+        levels.set_linestyle(["--", "-"])
+        for level, dashes in zip(levels.levels, ("--", "-"), strict=True):
+            ax.plot([], [], color="black", linewidth=0.5, linestyle=dashes, label=f"ratio {level:g}")
         lines = np.array([[0, 1, np.nan, q, q, np.nan, 0, 1], [0, 1, np.nan, 0, 1, np.nan, q, q]])
         ax.plot(*lines, linestyle=":", label="no price: $p_1$, $p_2$ and $q$ not distinct", **style.GUIDE)
         style.set_axis(ax, "x", "p1", edges)
         style.set_axis(ax, "y", "p2", edges)
         top = rows.iloc[int(np.argmax(rows["ratio"]))]
         sheet.findings.append(
-            f"[{place}] The ratio is below 1.01 on {(rows['ratio'] < 1.01).mean():.0%} of the grid, and "
+            f"{place} — The ratio is below 1.01 on {(rows['ratio'] < 1.01).mean():.0%} of the grid, and "
             f"reaches {top['ratio']:.2f} at p1 = {top['p1']:.2f}, p2 = {top['p2']:.2f}."
         )
     sheet.caption = (
@@ -117,49 +126,53 @@ def price(steps: int = 30) -> Sheet:
     return sheet
 
 
-def entrywise(sizes: tuple[int, ...] = (500, 1500, 5000, 15_000, 50_000), trials: int = 9) -> Sheet:
+def entrywise(sizes: tuple[int, ...] = (1000, 2500, 7000, 20_000, 50_000), trials: int = 5) -> Sheet:
     """The entrywise approximation of eigenvectors, on which both papers' proofs rest."""
     families: list[Callable[[int], BlockModel]] = [
-        lambda n: PDS(n, rho=0.25, a=15, b=1),
         lambda n: CPDS(n, rho=0.25, t=12, p=0.9, q=0.2),
+        lambda n: PDS(n, rho=0.25, a=40, b=10),
+        lambda n: PDS(n, rho=0.25, a=15, b=1),
     ]
-    sheet = Sheet("The entrywise approximation of the eigenvectors", f"{trials} graphs a point", 2, 0.8)
     measures = (
-        ("first_order", r"$\sqrt{n}\,\Vert u-Au^*\!/\lambda^*\Vert_\infty$", "#0072b2"),
-        ("expectation", r"$\sqrt{n}\,\Vert u-u^*\Vert_\infty$", "#d55e00"),
+        ("first_order", r"$\sqrt{n}\,\Vert u_i-Au_i^*/\lambda_i^*\Vert_\infty$", "#0072b2", "white"),
+        ("expectation", r"$\sqrt{n}\,\Vert u_i-u_i^*\Vert_\infty$", "#d55e00", "#d55e00"),
+    )
+    sheet = Sheet(
+        "entrywise", "The entrywise approximation of the eigenvectors", f"{trials} graphs a point", 3, 1
     )
     found = []
     for family in families:
         models = [family(n) for n in sizes]
-        place = f"{models[0].name}: {settings({k: v for k, v in models[0].parameters.items() if k != 'n'})}"
-        errors = np.array(
-            [[entrywise_errors(model, 0, trial) for trial in range(trials)] for model in models]
-        )
-        low, middle, high = np.quantile(
-            errors, [0.25, 0.5, 0.75], axis=1
-        )  # each by n, measure and eigenvector
+        shape = {name: value for name, value in models[0].parameters.items() if name != "n"}
+        place = f"{models[0].name}: {settings(shape)}"
+        errors = np.array([[entrywise_errors(model, 0, i) for i in range(trials)] for model in models])
+        # Each by n, measure and eigenvector.
+        low, middle, high = np.quantile(errors, [0.25, 0.5, 0.75], axis=1)
         ax = sheet.panel(place)
-        for (i, (name, formula, colour)), j in product(enumerate(measures), range(2)):
-            look = {"color": colour, "marker": "os"[j], "linestyle": ("-", "--")[j], **style.POINTS}
-            bars = [(middle - low)[:, i, j], (high - middle)[:, i, j]]
-            ax.errorbar(sizes, middle[:, i, j], bars, label=f"{formula}, $u_{j + 1}$", **look)
+        for (i, (name, formula, colour, face)), j in product(enumerate(measures), range(2)):
+            look = {"color": colour, "markerfacecolor": face, "marker": "os"[j], "linestyle": ("-", "--")[j]}
+            bars = np.array([middle - low, high - middle])[:, :, i, j]
+            style.draw_points(ax, sizes, middle[:, i, j], bars, look | {"label": f"{formula}, $i={j + 1}$"})
             columns = {"n": sizes, "median": middle[:, i, j], "q25": low[:, i, j], "q75": high[:, i, j]}
-            found.append(
-                pd.DataFrame({"model": models[0].name, "against": name, "eigenvector": j + 1} | columns)
-            )
+            identity = {"model": models[0].name, **{key: str(value) for key, value in shape.items()}}
+            found.append(pd.DataFrame(identity | {"against": name, "eigenvector": j + 1} | columns))
         style.set_axis(ax, "x", "n", np.array(sizes, dtype=float))
-        ax.set(ylabel="largest error in an entry, times $\\sqrt{n}$", ylim=(0, None))
+        style.set_logarithmic(ax, "y", 100)
+        ax.set(ylabel="scaled entrywise error")
         start, end = middle[[0, -1]].max(axis=2)
         sheet.findings.append(
-            f"[{place}] From n = {sizes[0]:,} to {sizes[-1]:,}, the worse eigenvector's distance from Au*/λ* "
+            f"{place} — From n = {sizes[0]:,} to {sizes[-1]:,}, the worse eigenvector's distance from Au*/λ* "
             f"goes from {start[0]:.2f} to {end[0]:.2f}, and its distance from u* from {start[1]:.2f} to "
             f"{end[1]:.2f}."
         )
+    sheet.share_y()
     sheet.table = pd.concat(found)
     sheet.caption = (
         "How far the two eigenvectors of spectral-one's matrix lie from their first-order approximation "
         "Au*/λ*, and from the expected matrix's u*, whose entries are of size 1/√n: medians, with "
-        "quartiles. The papers prove that the first distance vanishes. It does so only logarithmically, so "
-        "at any n that can be simulated it is still a noise that a spectral algorithm must overcome."
+        "quartiles. The papers prove that the first distance vanishes as n grows. It does so too slowly to "
+        "be seen here, so at any n that can be simulated it is a noise that a spectral algorithm must "
+        "overcome. In the last panel λ2* has not yet left the bulk of the spectrum: the second eigenvector "
+        "is noise, and its two errors coincide and still grow."
     )
     return sheet

@@ -15,6 +15,7 @@ from planted.figures.table import constants, model_at, parameters
 from planted.models import CSBM, BlockModel
 
 _LARGE_N = 10**12  # no threshold depends on n, and here every model is a valid one
+ONE_MATRIX_LABEL = r"one matrix, $t=t_\mathrm{one}$"
 _FORMULAS = {
     "pds": r"$\rho\,f(a,b)=1$",
     "cpds": r"$t\rho\,\Delta_+(p,q)=1$",
@@ -36,9 +37,12 @@ class Threshold:
 def thresholds(rows: pd.DataFrame) -> list[Threshold]:
     """The information-theoretic threshold and, where it can differ, that of one matrix."""
     model = model_at(rows.iloc[0].to_dict())
-    found = [Threshold(f"threshold, {_FORMULAS[model.name]}", THRESHOLD, lambda model: model.signal, 192)]
+    formula = _FORMULAS[model.name]
+    if "a1" in rows and rows["a1"].equals(rows["a2"]) and rows["rho"].eq(0.5).all():
+        formula = r"$|\sqrt{a_1}-\sqrt{b}|=\sqrt{2}$"
+    found = [Threshold(f"threshold, {formula}", THRESHOLD, lambda model: model.signal, 192)]
     if model.name == "csbm" and model.k == 2:
-        found.append(Threshold(r"one matrix, $t=t_\mathrm{one}$", ONE_MATRIX, one_matrix_margin, 64))
+        found.append(Threshold(ONE_MATRIX_LABEL, ONE_MATRIX, one_matrix_margin, 64))
     return found
 
 
@@ -82,27 +86,41 @@ def margins(rows: pd.DataFrame, names: Sequence[str], threshold: Threshold) -> t
 
 
 def _placing(rows: pd.DataFrame, names: Sequence[str]) -> Callable[[Floats], BlockModel] | None:
-    """The model at any point of the axes, if every parameter is fixed or is an affine function of them."""
+    """The model at any point of the axes, if the parameters are affine in them, or powers of them."""
     fixed = constants(rows, parameters(rows)) | {"n": _LARGE_N}
     moving = [name for name in parameters(rows) if name not in fixed]
     if len(rows) <= len(names) + 1 and not set(moving) <= set(names):
         return None  # so few cells fit any function
     if "signal" in names or not all(pd.api.types.is_numeric_dtype(rows[name]) for name in moving):
         return None
-    design = np.column_stack([np.ones(len(rows)), rows[list(names)].to_numpy(float)])
-    targets = rows[moving].to_numpy(float)
-    weights = np.linalg.lstsq(design, targets)[0]
-    if not np.allclose(design @ weights, targets, rtol=1e-9, atol=1e-12):
+    sources, targets = rows[list(names)].to_numpy(float), rows[moving].to_numpy(float)
+    if (law := _law(sources, targets)) is None:
         return None
     first = model_at(rows.iloc[0].to_dict())
     shared = {name: value for name, value in first.parameters.items() if name in fixed} | {"n": _LARGE_N}
     low, high = targets.min(axis=0), targets.max(axis=0)
 
     def place(point: Floats) -> BlockModel:
-        values = np.clip((weights[0] + point @ weights[1:]).round(12), low, high)
+        values = np.clip(law(point).round(12), low, high)
         return type(first)(**shared, **dict(zip(moving, map(Fraction, values), strict=True)))  # type: ignore[arg-type]
 
     return place
+
+
+def _law(sources: Floats, targets: Floats) -> Callable[[Floats], Floats] | None:
+    """The affine function, or else the product of powers, that takes each source to its target."""
+    if (affine := _affine(sources, targets)) or min(sources.min(), targets.min()) <= 0:
+        return affine
+    if powers := _affine(np.log(sources), np.log(targets)):
+        return lambda point: np.exp(powers(np.log(point)))
+    return None
+
+
+def _affine(sources: Floats, targets: Floats) -> Callable[[Floats], Floats] | None:
+    design = np.column_stack([np.ones(len(sources)), sources])
+    weights = np.linalg.lstsq(design, targets)[0]
+    exact = np.allclose(design @ weights, targets, rtol=1e-9, atol=1e-12)
+    return (lambda point: weights[0] + point @ weights[1:]) if exact else None
 
 
 def _halved(values: Floats) -> Floats:

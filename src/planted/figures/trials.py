@@ -7,9 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute, parquet
 
-from planted.figures.table import PARAMETERS
-
-_PER_TRIAL = ("trial", "outcome", "errors", "seconds")
+from planted.figures.table import PARAMETERS, option_columns
 
 
 def first_failures(path: Path, summary: pd.DataFrame) -> list[int | None]:
@@ -41,7 +39,7 @@ def median_seconds(path: Path, rows: pd.DataFrame, by: Sequence[str]) -> pd.Data
 
 
 def _keys(columns: Sequence[str]) -> list[str]:
-    return [name for name in columns if name not in (*_PER_TRIAL, "signal")]
+    return [*(name for name in PARAMETERS if name in columns), "estimator", *option_columns(columns)]
 
 
 def _matched(trials: pd.DataFrame, summary: pd.DataFrame) -> pd.DataFrame:
