@@ -85,8 +85,6 @@ def draw_regions(ax: Axes, grid: Grid, fields: list[Field]) -> Axes:
     _, (xs, ys), margin = fields[0]
     colours = [style.RATE(0.0), style.RATE(1.0)]
     ax.contourf(xs, ys, margin.T, levels=[-1, 1, np.nanmax(margin) + 2], colors=colours)
-    ax.fill([], [], color=colours[1], label="theory: recovery is possible")
-    ax.fill([], [], color=colours[0], label="theory: it is impossible")
     _frame(ax, grid, fields)
     ax.set(xlim=(xs[0], xs[-1]), ylim=(ys[0], ys[-1]))
     return ax
@@ -103,7 +101,7 @@ def draw_rates(ax: Axes, grid: Grid, fields: list[Field]) -> Axes:
     _contour(ax, ticks, lower, 0.5, MEASURED, style.MEASURED)
     _contour(ax, ticks, grid.of(rows["predicted"]), 0.5, PREDICTED, style.PREDICTED)
     if len(noisy := rows[trails_genie(rows)]):
-        size = min(33 * ax.bbox.width / ax.figure.dpi / max(map(len, ticks)), 3)
+        size = min(28 * ax.bbox.width / ax.figure.dpi / max(map(len, ticks)), 2)
         ax.plot(noisy[grid.x], noisy[grid.y], markersize=size, markeredgewidth=size / 8, **style.NOISE)
         ax.plot([], [], label=NOISE, markersize=3, markeredgewidth=0.4, **style.NOISE)
     if np.isnan(lower).any():

@@ -79,8 +79,8 @@ def of_errors(rows: pd.DataFrame) -> Iterator[str]:
         sizes = (part["mean_errors"] * (part["trials"] - part["undecided"]) / failures)[failures > 0]
         if len(sizes):
             yield (
-                f"Above the threshold, a failure of {name} misclassifies {_number(sizes.median())} vertices "
-                f"on average in the median cell, and {_number(sizes.max())} in the worst."
+                f"Above the threshold, the mean number of vertices that {name} gets wrong when it fails is "
+                f"{_number(sizes.median())} in the median cell, and {_number(sizes.max())} in the worst."
             )
 
 

@@ -69,7 +69,7 @@ def _diagram_sheet(request: Request, facets: Sequence[pd.DataFrame]) -> tuple[Sh
     sheet.colours = ScalarMappable(Normalize(0, 1), style.RATE), lines.RATE_LABEL
     for plane, field, place in zip(planes, fields, places, strict=True):
         if field:
-            ax = sheet.panel(_lines("theory, n → ∞", place))
+            ax = sheet.panel(_lines("n → ∞: possible in green", place))
             diagrams.draw_regions(ax, diagrams.Grid(plane, x, y), field)
     for name, (facet, plane, field, place) in product(
         names, zip(facets, planes, fields, places, strict=True)
@@ -116,6 +116,7 @@ def errors(request: Request, trials: Path) -> Iterator[Sheet]:
         for place, part in panels:
             lines.errors(part, request.x, request.by, sheet.panel(place, part[[request.x, "mean_errors"]]))
         sheet.findings += findings.of_errors(pd.concat(part for _, part in panels))
+        sheet.share_y()
         sheet.caption = captions.ERRORS
         yield sheet
 

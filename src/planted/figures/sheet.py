@@ -126,7 +126,9 @@ class Sheet:
             bar = self.figure.add_axes(rectangle(x + _LEFT, y + 0.08, inner, 0.1))
             self.figure.colorbar(self.colours[0], bar, orientation="horizontal", label=self.colours[1])
         for key, indent, (x, y, _, _) in zip(keys, indents, free, strict=True):
-            corner = rectangle(x + max(0.08, self.tile - 2.95), y + indent + 0.05, 0, 0)[:2]
+            corner = rectangle(
+                x + (_LEFT if indent else max(0.08, self.tile - 2.95)), y + indent + 0.05, 0, 0
+            )[:2]
             spacing = {"borderpad": 0, "borderaxespad": 0, "labelspacing": 0.35, "handletextpad": 0.6}
             if key:
                 self.figure.legend(key.values(), key, loc="upper left", bbox_to_anchor=corner, **spacing)

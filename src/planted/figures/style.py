@@ -34,7 +34,7 @@ NOISE: Style = {
     "color": "#ff9fd2",
     "markeredgecolor": "#5c0a3a",
     "linestyle": "",
-    "zorder": 1.9,
+    "zorder": 2.4,
 }
 SPLIT: Style = {"marker": MarkerStyle("D", "left").rotated(deg=45), "markersize": 5, "markeredgewidth": 0}
 SPLIT |= {"color": RATE(0.1), "markerfacecoloralt": RATE(0.8), "linestyle": ""}
@@ -150,7 +150,7 @@ def set_axis(ax: Axes, which: str, name: str, values: Floats) -> None:
     else:
         # Chosen from the values, not the limits, so that panels with different margins have the same ticks.
         ticks = ticker.MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(values[0], values[-1])
-        axis.set_major_locator(ticker.FixedLocator(ticks if len(values) > 1 else values))
+        axis.set_major_locator(ticker.FixedLocator(list(ticks if len(values) > 1 else values)))
         axis.set_major_formatter("{x:g}")
     if name == "n" and len(values) <= 4:
         axis.set_ticks(values, [f"{n:.0f}" for n in values])
