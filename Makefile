@@ -2,13 +2,14 @@
 PYTHON ?= python3
 CORES ?= all
 UV := .uv/bin/uv
-SYNC := $(UV) sync --quiet --frozen --inexact --python $(PYTHON)
+SYNC := $(UV) sync --quiet --frozen --inexact --compile-bytecode --python $(PYTHON)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+unexport PYTHONDONTWRITEBYTECODE  # or every job would compile its imports again
 
 .PHONY: figures test validate benchmark gallery install install-tests
 
 figures: install  ## run the default studies
-	snakemake --cores $(CORES) --quiet all
+	snakemake --cores $(CORES)
 
 test: install-tests  ## lint, types and tests
 	ruff check .

@@ -51,6 +51,12 @@ def test_close_outliers_leave_no_false_copy_while_an_eigenvalue_of_the_bulk_conv
     assert np.allclose(vectors @ vectors.T, np.eye(k + 1), atol=1e-3)
 
 
+def test_a_forest_whose_eigenvalues_repeat_gives_no_false_copy():
+    for trial in range(300):
+        vectors = eigenvectors(PDS(400, 0.25, 0.1, 0.1).sample(0, trial)[0], [Request(1, 0, 4, 2)])
+        assert np.allclose(vectors @ vectors.T, np.eye(6), atol=0.011)
+
+
 @given(st.integers(5, 14), st.integers(0, 2**32))
 def test_small_graphs(n, seed):
     status = np.triu(np.random.default_rng(seed).integers(1, 3, (n, n)), 1)

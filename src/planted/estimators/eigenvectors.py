@@ -1,7 +1,7 @@
 """The eigenvectors that a plan asks of a graph, found once for all the estimators of a trial."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,12 +27,12 @@ class Request(NamedTuple):
 
 def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
     """Unit float32 rows, by request and then by decreasing eigenvalue. Two requests share each product."""
-    missing = [request for request in requests if not graph.holds(request)]
     solved: dict[Request, Array | None] = {}
 
     def solve(request: Request) -> Array | None:
         if not solved:
-            solved.update(_solve(graph, missing))
+            missing = tuple(other for other in requests if not graph.holds(other))
+            solved.update(zip(missing, _solve(graph, missing), strict=True))
         return solved[request]
 
     found = []
@@ -44,10 +44,17 @@ def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
     return found[0] if len(found) == 1 else np.concatenate(found)
 
 
-def _solve(graph: Graph, requests: Sequence[Request]) -> dict[Request, Array | None]:
-    weights = np.array([request[:2] for request in requests], dtype=np.float64)
-    wanted = np.array([request[2:4] for request in requests], dtype=np.int64)
+def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -> list[Array | None]:
     # Only the rows that Lanczos reaches take up memory.
     basis = np.empty((len(requests), min(requests[0].max_iterations, graph.n) + 1, graph.n), np.float32)
-    vectors, steps = lanczos(*graph.arrays, weights, wanted, TOLERANCE, basis)
-    return {r: vectors[m, : r.top + r.bottom] if steps[m] >= 0 else None for m, r in enumerate(requests)}
+    vectors, steps = lanczos(*graph.arrays, *_as_arrays(requests), TOLERANCE, basis, careful)
+    del basis
+    return [
+        vectors[m, : r.top + r.bottom] if steps[m] >= 0 else None if careful else _solve(graph, (r,), True)[0]
+        for m, r in enumerate(requests)
+    ]
+
+
+@lru_cache(maxsize=256)
+def _as_arrays(requests: tuple[Request, ...]) -> tuple[Array, Array]:
+    return np.array([r[:2] for r in requests], np.float64), np.array([r[2:4] for r in requests], np.int64)

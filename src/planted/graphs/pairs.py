@@ -16,7 +16,7 @@ DENSE_ABOVE = 0.016 if LOOKUP_BITS == 4 else 0.04
 def tile_side(density: float) -> int:
     """Small tiles stay in the fastest cache, but each needs enough pairs to repay loading its vertices."""
     side = 2048
-    while side < 16384 and side * density < 1:
+    while side < 32768 and side * density < 0.5:
         side *= 2
     return side
 

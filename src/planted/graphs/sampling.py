@@ -12,7 +12,7 @@ from planted.kernels.sampling import sample_labels, sample_sparse
 from planted.models import BlockModel
 from planted.study.seeds import Stream
 
-GAPS_BELOW = 0.03  # the share of all pairs up to which skipping to the next one beats drawing each
+GAPS_BELOW = 0.02  # the share of all pairs up to which skipping to the next one beats drawing each
 
 
 def sample(model: BlockModel, stream: Stream) -> tuple[Graph, Labels]:

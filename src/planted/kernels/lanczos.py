@@ -21,20 +21,21 @@ from planted.kernels.vectors import add_multiple, dot, largest, scale
 
 BREAKDOWN = 1e-4  # a β this small, relative to the matrix, is rounding error: the Krylov space is invariant
 NEGLIGIBLE = 2e-7  # a share of a vector that float32 cannot add or remove
-SMALL_BASIS = 8192  # entries. A small graph's basis fills the space, and is kept orthogonal as a whole
+SMALL_BASIS = 2048  # entries. A small graph's basis fills the space, and is kept orthogonal as a whole
 
 
 @kernel
 def lanczos(
     layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], weights: Floats, wanted: Array,
-    tolerance: float, basis: Array,
+    tolerance: float, basis: Array, careful: bool,
 ) -> tuple[Array, Array]:  # fmt: skip
     """Eigenvectors of one or two matrices, weights[m, 0]·present + weights[m, 1]·absent.
 
     Matrix m wants wanted[m, 0] from the top of its spectrum and wanted[m, 1] from the bottom, each to a
     residual of `tolerance`·|λ|. `basis` is room for (matrices, steps + 1, n) float32 values. Returns the unit
     vectors, as (matrices, most wanted, n) by decreasing eigenvalue, and the steps taken, or −1 for a matrix
-    that ran out of them. Isolated vertices get exact zeros, as do eigenvectors that the rest has no room for.
+    that ran out of them or got a false copy, which a `careful` run, with the whole basis orthogonal, cannot.
+    Isolated vertices get exact zeros, as do eigenvectors that the rest has no room for.
     """
     matrices, steps, n = basis.shape[0], basis.shape[1] - 1, basis.shape[2]
     most = max(wanted[0, 0] + wanted[0, 1], wanted[-1, 0] + wanted[-1, 1])
@@ -63,7 +64,7 @@ def lanczos(
                 add_multiple(w, -beta[m, j - 1], basis[m, j - 1])
             alpha[m, j] = dot(w, basis[m, j])
             add_multiple(w, -alpha[m, j], basis[m, j])
-            whole = breakdowns[m] > 0 or j * n <= SMALL_BASIS
+            whole = careful or breakdowns[m] > 0 or j * n <= SMALL_BASIS
             beta[m, j] = _orthonormalise(w, basis[m, : j + 1] if whole else vectors[m, :count])
             norm[m] = max(norm[m], abs(alpha[m, j]), beta[m, j])
             if beta[m, j] <= BREAKDOWN * norm[m]:
@@ -75,20 +76,16 @@ def lanczos(
             else:
                 ready = j >= max(due[m], count - 1) and not breakdowns[m]
             if ready or (j == steps - 1 and j >= count - 1):
-                excess = _form_converged(
-                    alpha[m, : j + 1],
-                    beta[m, : j + 1],
-                    wanted[m],
-                    tolerance,
-                    ritz,
-                    basis[m],
-                    formed[m],
+                wait = _form_converged(
+                    alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance, ritz, basis[m], formed[m],
                     vectors[m],
-                )
-                if excess:  # a pair that has taken this long gains less than a binary digit a step
-                    due[m] = j + 1 + int(min(j // 8, math.log2(excess)))
-                else:
-                    taken[m] = j + 1
+                )  # fmt: skip
+                due[m], taken[m] = j + wait, -1 if wait else j + 1
+    for m in range(matrices):
+        for place in range(most):
+            for other in range(place):
+                if abs(dot(vectors[m, place], vectors[m, other])) > 0.01:
+                    taken[m] = -1
     return vectors, taken
 
 
@@ -96,26 +93,31 @@ def lanczos(
 def _form_converged(
     alpha: Floats, beta: Floats, wanted: Array, tolerance: float, ritz: Floats, basis: Array, formed: Floats,
     vectors: Array,
-) -> float:  # fmt: skip
+) -> int:  # fmt: skip
     """Form the wanted Ritz vectors that have converged since the last call; all afresh if none is left.
 
-    Returns by what factor the nearest of the others misses the tolerance, or 0 if there are no others.
+    Returns in how many steps to look again, or 0 if none is left: when all may have converged, or sooner if
+    one may by then be far past the tolerance.
     """
     size, count = alpha.size, wanted[0] + wanted[1]
-    values, nearest = np.empty(min(count, size)), np.inf
+    values, latest, soonest = np.empty(min(count, size)), 0.0, min(size / 4, 8.0)
     for place in range(values.size):
         index = size - 1 - place if place < wanted[0] else values.size - 1 - place
-        values[place] = eigenvalue(alpha, beta, index)
-        eigenvector(alpha, beta, values[place], ritz, place)
-        residual, allowed = beta[-1] * abs(ritz[place, size - 1]), tolerance * abs(values[place])
+        values[place] = value = eigenvalue(alpha, beta, index)
+        eigenvector(alpha, beta, value, ritz, place)
+        residual, allowed = beta[-1] * abs(ritz[place, size - 1]), tolerance * abs(value)
         if not residual <= allowed:
-            nearest, values[place] = min(residual / allowed, nearest, 1e9), np.nan
+            # The residual falls by e^gain a step, where the bulk is a semicircle of centre α and radius 2β.
+            gain = max(math.acosh(max(abs(value - alpha[-1]) / (2 * beta[-1]), 1.0)), 0.3)
+            excess = math.log(min(residual / allowed, 1e9))
+            latest, soonest = max(latest, excess / gain, 1.0), min(soonest, (excess + 2) / gain)
+            values[place] = np.nan
     for place in range(values.size):
         value = values[place]
-        if nearest == np.inf or not (np.isnan(value) or abs(value - formed[place]) <= 1e-4 * abs(value)):
+        if not latest or not (np.isnan(value) or abs(value - formed[place]) <= 1e-4 * abs(value)):
             _combine(ritz[place, :size], basis, vectors[place])
             formed[place] = value
-    return 0.0 if nearest == np.inf else nearest
+    return int(min(latest, max(soonest, 1.0)))
 
 
 @kernel

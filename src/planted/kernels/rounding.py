@@ -3,6 +3,7 @@
 import numpy as np
 
 from planted.arrays import Array, Floats, Labels
+from planted.kernels import simd
 from planted.kernels.compiler import kernel
 from planted.kernels.random import load, next_uniform, save
 from planted.kernels.vectors import add_multiple
@@ -52,10 +53,15 @@ def mark_largest(scores: Array, count: int, state: Array, labels: Labels) -> Non
 @kernel
 def _extent(scores: Array, low: float, high: float) -> tuple[float, float]:
     """The least and greatest of the scores in [low, high]."""
-    least, greatest = high, low
-    for v in range(scores.size):
-        least = min(least, scores[v] if scores[v] >= low else high)
-        greatest = max(greatest, scores[v] if scores[v] <= high else low)
+    lows, highs = simd.splat(high, 16), simd.splat(low, 16)
+    for v in range(0, scores.size - 15, 16):
+        part = simd.load(scores, v, 16)
+        lows = simd.where((part >= low) & (part < lows), part, lows)
+        highs = simd.where((part <= high) & (highs < part), part, highs)
+    least, greatest = simd.least(lows), simd.greatest(highs)
+    for score in scores[scores.size - scores.size % 16 :]:
+        least = min(least, score if score >= low else high)
+        greatest = max(greatest, score if score <= high else low)
     return least, greatest
 
 

@@ -157,6 +157,16 @@ def total(_: Any, x: Any) -> Any:
 
 
 @_primitive
+def least(_: Any, x: Any) -> Any:
+    return x.dtype(x), lambda c, b, _, v: _call(b, "vector.reduce.fmin", v[0].type.element, v[0])
+
+
+@_primitive
+def greatest(_: Any, x: Any) -> Any:
+    return x.dtype(x), lambda c, b, _, v: _call(b, "vector.reduce.fmax", v[0].type.element, v[0])
+
+
+@_primitive
 def any_lane(_: Any, mask: Any) -> Any:
     return types.boolean(mask), lambda c, b, _, v: _call(b, "vector.reduce.or", ir.IntType(1), v[0])
 
@@ -216,7 +226,13 @@ def _define(function: Any, signed: str, unsigned: str, real: str, *predicate: st
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         x, y = signature.args
-        name = real if isinstance(x.dtype, types.Float) else signed if x.dtype.signed else unsigned
+        name = (
+            real
+            if isinstance(x.dtype, types.Float)
+            else signed
+            if getattr(x.dtype, "signed", 0)
+            else unsigned
+        )
         return getattr(builder, name)(*predicate, values[0], _spread(context, builder, values[1], y, x))
 
     for right in (Vector, types.Number):
@@ -238,6 +254,7 @@ for _name, _instructions in {
     _define(getattr(operator, f"__i{_name}__"), *_instructions)
 for _function, _predicate in {
     operator.lt: "<",
+    operator.le: "<=",
     operator.ge: ">=",
     operator.eq: "==",
     operator.ne: "!=",

@@ -50,7 +50,7 @@ def eigenvector(alpha: Floats, beta: Floats, value: float, found: Floats, row: i
         pivot = alpha[i] - value - (beta[i - 1] ** 2 * inverse[i - 1] if i else 0)
         inverse[i] = 1 / (pivot if abs(pivot) > tiny else tiny)
         x[i] = 1 + ((i + 1) * (i + row + 3) * 40503 & 1023) / 512
-    for _ in range(3):
+    for _ in range(2):
         for i in range(1, size):
             x[i] -= beta[i - 1] * inverse[i - 1] * x[i - 1]
         x[size - 1] *= inverse[size - 1]
