@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 
 from planted.errors import InputError
 from planted.models import BlockModel, checks
 from planted.models.numbers import exact
+from planted.study.limits import MAX_SDP_N
 
 OptionReader = Callable[[object, str], int | float]
 
@@ -67,6 +69,13 @@ def check_applies(name: str, options: Mapping[str, object], model: BlockModel) -
         raise InputError(f"{name} is defined for {' and '.join(listing.models)} only, not for {model.name}")
     if listing.two_communities and model.k > 2:
         raise InputError(f"{name} is defined for two communities only, not for {model.k}")
+    if listing.module == _IN + "sdp":
+        if model.n > MAX_SDP_N:
+            raise InputError(
+                f"{name} solves for an n×n matrix, so its limit is n={MAX_SDP_N}, not {model.n:,}"
+            )
+        if find_spec("cvxpy") is None:
+            raise InputError(f"{name} needs CVXPY: install planted's sdp extra, or `pip install cvxpy`")
     if "y" in options and not model.censored:
         raise InputError(f"{name} has no option y on {model.name}: y weighs absent against censored pairs")
     if "alpha" in options and exact(options["alpha"]) < model.alpha:
