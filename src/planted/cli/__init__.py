@@ -119,6 +119,9 @@ def run(
     """
     if papers == bool(studies):
         raise click.UsageError("give either study files (`planted init` writes one) or --papers")
+    from planted.study.reader import read_studies
+
+    read_studies(studies)  # a slip is reported at once, under the name that was typed
     from planted.experiment.launch import launch
 
     launch(studies, results, cores, profile, passed)

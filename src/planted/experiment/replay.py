@@ -59,6 +59,9 @@ def replay_trial(
     with threadpool_limits(1):  # as in the jobs
         for spec, trials in zip(specs, recorded, strict=True):
             yield ""
+            if spec.use and not spec.use.path.exists():
+                yield f"{spec.label} cannot be replayed: {spec.use.path} is no longer there."
+                continue
             if fingerprint(spec).digest != results.provenance["fingerprints"][spec.key]:
                 yield f"The code behind {spec.label} has changed, so this may not be the trial that ran."
             yield from _rerun(spec, model, graph, truth, study.seed, trial, trials, show)

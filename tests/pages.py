@@ -1,0 +1,56 @@
+"""The manual's pages, and the examples on them."""
+
+import re
+import textwrap
+from typing import NamedTuple
+
+from command import ROOT
+
+PAGES = sorted(
+    path.relative_to(ROOT).as_posix()
+    for pattern in ("*.md", "config/**/*.md", "docs/**/*.md", "results/README.md")
+    for path in ROOT.glob(pattern)
+)
+FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+
+
+class Block(NamedTuple):
+    language: str
+    text: str
+
+    @property
+    def file(self):
+        """The name that its first line gives it."""
+        named = re.match(r"# ([\w./-]+\.(yaml|py))\n", self.text)
+        return named and named[1]
+
+    @property
+    def commands(self):
+        """Each shell command, with the output that is shown under it."""
+        text = self.text.replace("\\\n", "")
+        if self.language == "console":
+            return [tuple(part.split("\n", 1)) for part in re.split(r"(?m)^\$ ", text)[1:]]
+        lines = text.splitlines() if self.language in ("sh", "bash", "shell") else []
+        return [(line, "") for line in lines if line.strip() and not line.startswith("#")]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page):
+    return [Block(language, textwrap.dedent(text)) for _, language, text in FENCE.findall(read(page))]
+
+
+def prose(page):
+    return FENCE.sub("", read(page))
+
+
+def shows(shown, output):
+    """Whether the output is as shown, where `...` is any text. Numbers may differ, as CPUs do."""
+
+    def outline(text):
+        return " ".join(re.sub(r"\d[\d,]*(\.\d+)?", "0", text).split())
+
+    pattern = ".*".join(re.escape(outline(part)) for part in shown.split("..."))
+    return not shown or re.fullmatch(pattern, outline(output))
