@@ -1,4 +1,5 @@
 title: Censored planted dense subgraphs of other sizes and censoring
+caption: The censored diagram for several shares ρ of planted vertices and rates t of revealing, on a coarse grid.
 model: cpds
 parameters:
   n: 1000

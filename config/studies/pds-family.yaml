@@ -1,4 +1,5 @@
 title: Planted dense subgraphs of other sizes
+caption: The planted dense subgraph's diagram for other shares ρ of planted vertices, on a coarse grid.
 model: pds
 parameters:
   n: 1000

@@ -17,5 +17,5 @@ estimators:
 trials: 30
 seed: 0
 figures:
-  - kind: curves
-  - {kind: time, x: n}
+  - {kind: curves, lines: estimator}
+  - {kind: time, x: n, estimators: [spectral-one, sdp, mle]}

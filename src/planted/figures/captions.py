@@ -10,7 +10,8 @@ from planted.figures.thresholds import ONE_MATRIX_LABEL
 
 ERRORS = (
     "The mean number of misclassified vertices, on an axis that is logarithmic except next to 0. The means "
-    "have no intervals, and one gross failure can dominate one. A verdict has no labelling, and is left out."
+    "have no intervals, and one gross failure can dominate one. Trials without a labelling, such as "
+    "verdicts, are left out."
 )
 DIFFERENCE = (
     "The difference between two success rates on the same graphs, with Tango's 95% interval for paired "
@@ -46,8 +47,10 @@ def diagram(rows: pd.DataFrame, labels: Collection[str], *, with_theory: bool) -
     if with_theory:
         parts.append(
             "The theory's panel is green where exact recovery is possible as n grows, and blue where it is "
-            "not; the solid black curve is the boundary, signal 1."
+            "not."
         )
+    if any(label.startswith("threshold, ") for label in labels):
+        parts.append("The solid black curve is that boundary, signal 1.")
     if ONE_MATRIX_LABEL in labels:
         parts.append("The dash-dotted curve is the threshold of the best algorithm on one matrix.")
     parts.append("An estimator's panel shows its measured rate of exact recovery in each cell.")
@@ -63,6 +66,8 @@ def diagram(rows: pd.DataFrame, labels: Collection[str], *, with_theory: bool) -
         )
     if diagrams.SPLIT in labels:
         parts.append("A cell with undecided trials is split, to show both ends of its bracket.")
+    if diagrams.UPPER in labels:
+        parts.append("The solid white line follows the lower ends, and the dotted one the upper.")
     if diagrams.BLANK in labels:
         parts.append("Blank cells were not simulated.")
     return _joined(parts, rows)

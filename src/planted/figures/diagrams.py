@@ -23,6 +23,7 @@ from planted.figures.table import (
 from planted.figures.thresholds import Threshold, margins, thresholds
 
 MEASURED = "measured 50%"
+UPPER = "measured 50%, upper ends"
 PREDICTED = "predicted 50% (genie, this n)"
 NOISE = f"eigenvector noise: predicted to\ncost over {MARKED_LOSS:g} in success rate"
 BLANK = "not simulated"
@@ -111,7 +112,7 @@ def draw_rates(ax: Axes, grid: Grid, fields: list[Field]) -> Axes:
         halves = list(grid.corners(undecided)[:, 1:])
         ax.add_collection(PolyCollection(halves, facecolors=colours, linewidths=0))
         ax.plot([], [], label=SPLIT, **style.SPLIT)
-        _contour(ax, ticks, upper, 0.5, "50% of the upper ends", style.MEASURED_UPPER)
+        _contour(ax, ticks, upper, 0.5, UPPER, style.MEASURED_UPPER)
     return ax
 
 

@@ -69,7 +69,7 @@ class Sheet:
 
     def save(self, stem: Path) -> dict[str, Any]:
         """Write the PNG, the PDF, the caption and the report's copy. Returns its entry in figures.json."""
-        boxes = self._arrange()
+        boxes = self.arrange()
         canvas = FigureCanvasAgg(self.figure)
         canvas.draw()  # type: ignore[no-untyped-call]
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
@@ -92,7 +92,7 @@ class Sheet:
         words = {key: getattr(self, key) for key in ("title", "subtitle", "caption", "findings", "columns")}
         return {"name": stem.name, **words, "size": self.figure.get_size_inches().tolist(), "tiles": tiles}
 
-    def _arrange(self) -> list[Box]:
+    def arrange(self) -> list[Box]:
         """Size the figure and put everything in its place. Returns the tiles: the panels, then the key."""
         width = self.columns * self.tile
         title = literal(self.title, int(width * _LETTERS * 0.72))

@@ -33,7 +33,7 @@ function describe(data, number) {
   const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
   const shown = Object.entries(facts).filter(([, value]) => value);
   card.querySelector("dl").replaceChildren(...shown.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
-  card.querySelector("p").textContent = data.replays[number] ? "Replay its first failure:" : "No trial failed.";
+  card.querySelector("p").textContent = data.replays[number] ? "To replay its first failure, run beside the results folder:" : "No trial failed.";
   card.querySelector("code").textContent = data.replays[number];
 }
 
