@@ -9,7 +9,7 @@ def chernoff_hellinger(mu: Iterable[float], nu: Iterable[float]) -> float:
     """Δ₊(μ, ν) = max over ξ in [0, 1] of Σ ξμ + (1−ξ)ν − μ^ξ ν^(1−ξ), extended to zeros by continuity.
 
     >>> round(chernoff_hellinger([9.0], [1.0]), 6)
-    2.063146
+    2.064057
     """
     return chernoff_point(mu, nu)[1]
 
@@ -19,22 +19,29 @@ def chernoff_point(mu: Iterable[float], nu: Iterable[float]) -> tuple[float, flo
     pairs = [(float(m), float(v)) for m, v in zip(mu, nu, strict=True) if m != v]
     only_mu = sum(m for m, v in pairs if v == 0)
     only_nu = sum(v for m, v in pairs if m == 0)
-    terms = [(v, math.log1p((m - v) / v) if m > v / 2 else math.log(m / v)) for m, v in pairs if m and v]
-
     # With r = log(μ/ν) a term is ν[ξ·g(r) − g(ξr)], g(x) = eˣ − 1 − x, which does not cancel near μ = ν.
-    offset = only_mu - only_nu + sum(v * _exp_remainder(r) for v, r in terms)
+    # Where μ is the larger the two change places, and ξ becomes 1−ξ, so that nothing overflows.
+    terms = [(max(m, v), _log_ratio(min(m, v), max(m, v)), m > v) for m, v in pairs if m and v]
     xi, low, high = 0.5, 0.0, 1.0
     for _ in range(60):  # Newton's method on a decreasing slope, inside a bracket
-        slope = offset - sum(v * r * math.expm1(xi * r) for v, r in terms)
-        if slope == 0:
+        value, slope, curvature = xi * only_mu + (1 - xi) * only_nu, only_mu - only_nu, 0.0
+        for larger, r, swapped in terms:
+            share, sign, whole = 1 - xi if swapped else xi, -1 if swapped else 1, _exp_remainder(r)
+            value += larger * (share * whole - _exp_remainder(share * r))
+            slope += sign * larger * (whole - r * math.expm1(share * r))
+            curvature += larger * r * r * math.exp(share * r)
+        if abs(slope) <= 1e-12 * curvature:
             break
         low, high = (xi, high) if slope > 0 else (low, xi)
-        curvature = sum(v * r * r * math.exp(xi * r) for v, r in terms)
         step = slope / curvature if curvature else math.inf
-        if abs(step) < 1e-14:
-            break
         xi = xi + step if low < xi + step < high else (low + high) / 2
-    return xi, only_nu + xi * offset - sum(v * _exp_remainder(xi * r) for v, r in terms)
+    return xi, value
+
+
+def _log_ratio(smaller: float, larger: float) -> float:
+    if 2 * smaller > larger:
+        return math.log1p((smaller - larger) / larger)
+    return math.log(smaller) - math.log(larger)
 
 
 def _exp_remainder(x: float) -> float:

@@ -63,7 +63,7 @@ def _search(means: tuple[float, ...], low: float, high: float) -> OneMatrix:
 
 
 def _best_weights(theta: Floats, ys: Floats) -> tuple[Floats, Floats, Floats]:
-    """The maximum over ξ and z, with its z and threshold, for each y: Newton's method in (ξ, z)."""
+    """The maximum over ξ and z, with its z and threshold, for each y, by Newton's method."""
     values = np.array([np.ones_like(ys), -ys])[:, None]
     start = min(max(chernoff_point(theta[1].ravel(), theta[0].ravel())[0], 0.05), 0.95)
     xi = np.full_like(ys, 1 - start)
@@ -81,14 +81,9 @@ def _best_weights(theta: Floats, ys: Floats) -> tuple[Floats, Floats, Floats]:
         bend = (1 - xi) * bend0 + xi * bend1
         step_z = (slope0 - slope1) / bend
         slope_xi = K1 - K0 - (z * (xi * slope0 + (1 - xi) * slope1)).sum(axis=0)
-        coupling = z * (bend0 - bend1)
         bend_xi = (z * z * (xi * bend0 + (1 - xi) * bend1)).sum(axis=0) + 1e-300
-        step_xi = np.clip(
-            (slope_xi - (xi * (1 - xi) * coupling * step_z).sum(axis=0) * 0) / bend_xi, -xi / 2, (1 - xi) / 2
-        )
-        if np.all(np.abs(step_z) <= 1e-9 * reach) and np.all(
-            np.abs(step_xi) * np.abs(z).max(axis=0) <= 1e-9 * reach
-        ):
+        step_xi = np.clip(slope_xi / bend_xi, -xi / 2, (1 - xi) / 2)
+        if np.all(np.maximum(np.abs(step_z), np.abs(step_xi * z)) <= 1e-9 * reach):
             break
         z, xi = z + np.clip(step_z, -2 * reach, 2 * reach), xi + step_xi
     return -(xi * K0 + (1 - xi) * K1), z, K1 - K0

@@ -1,72 +1,63 @@
 """The constants of each spectral algorithm, chosen from the model's parameters alone."""
 
 import math
-from functools import lru_cache
-from itertools import combinations
 
 import numpy as np
 
-from planted.arrays import Array, Floats
+from planted.arrays import Floats
 from planted.errors import InputError
+from planted.theory import forecast
+from planted.theory.encodings import SCAN, Candidates, listed, scanned
 from planted.theory.one_matrix import best_one_matrix
 from planted.theory.parameters import Blocks
 from planted.theory.plan import Encoding, Plan
 from planted.theory.prediction import predicted_success
 from planted.theory.profiles import block_ys
-from planted.theory.scores import Scores, success
+from planted.theory.scores import Scores
 from planted.theory.small import first_best
-from planted.theory.spectrum import Spectrum, spectrum
 
-SCAN = tuple(2 ** (i / 2) for i in range(-8, 9))
-APART = 1.15  # two λ* of one sign, or two y, that are within this ratio are never chosen together
+AT_AN_EDGE = [0, *SCAN, math.inf]  # the y to choose among where p or q is 0 or 1
 TUNABLE = 0.9  # the greatest radius of an eigenvector that a tuned plan uses
-SHORTLIST = 16
+SHORTLIST = 16  # the candidates that are tuned to convergence
 
 
 def spectral_one(model: Blocks, y: float | None = None) -> Plan:
     """Algorithms 2 and 3 of the dense-subgraph paper, and the member of Spectral-One that attains t_one."""
     _check(model, y=y)
-    P = model.P
     if model.censored and model.k > 2:
         raise InputError(f"spectral-one separates two censored communities, not {model.k}")
     if _featureless(model):
         return _random(model)
     if model.planted:
-        ys = [y] if y is not None else (block_ys(model) or [0, *SCAN, math.inf]) if model.censored else [0.0]
-        return _count_inside(model, ys, ("y",))
+        ys = (block_ys(model) or AT_AN_EDGE) if model.censored else [0.0]
+        return _count_inside(model, ys if y is None else [y], ("y",))
     if model.censored:
         best = best_one_matrix(model, y)
         y, z, threshold = best.y, best.z[:, None], np.array([best.threshold * model.alpha * model.n])
     else:
-        y, z, threshold = 0, _contrasts(np.log(P)), model.sizes @ _contrasts(P)
-    eigen = spectrum(model, np.array([y], dtype=float))
-    c = _coefficients(model, eigen, np.arange(model.k)[:, None], z[None, :, :, None])
-    return _plan(model, eigen, np.arange(model.k), c[..., 0], threshold, {"y": y})
+        y, z, threshold = 0, _contrasts(np.log(model.P)), model.sizes @ _contrasts(model.P)
+    candidate = listed(model, [y])
+    return _plan(model, candidate, _coefficients(model, candidate, z[None, :, :, None]), threshold, ("y",))
 
 
 def spectral_two(model: Blocks, y1: float | None = None, y2: float | None = None) -> Plan:
-    """Spectral-Two: A(y1)·z1 + A(y2)·z2 is the log-likelihood ratio. A y not given has the best exponent."""
+    """Spectral-Two: A(y1)·z1 + A(y2)·z2 is the log-likelihood ratio. A y not given is the best predicted."""
     _check(model, y1=y1, y2=y2)
     if not model.censored:
         raise InputError("spectral-two needs a censored model: without censoring there is only one matrix")
     if _featureless(model):
         return _random(model)
     if not block_ys(model):
-        given = [y for y in (y1, y2) if y is not None]
-        return _count_inside(model, given or [0, *SCAN, math.inf], ("y1", "y2"))
-    ys, eigen, picks = _candidates(model, (y1, y2))
-    first, second = ys[picks]
+        return _count_inside(model, [y for y in (y1, y2) if y is not None] or AT_AN_EDGE, ("y1", "y2"))
+    candidates = scanned(model, y1, y2)
+    first, second = candidates.ys
     present, absent = _contrasts(np.log(model.P))[..., None], _contrasts(np.log1p(-model.P))[..., None]
     z = np.array([present * second + absent, -present * first - absent]) / (second - first)
-    chosen = _eigenvectors(picks, model.k)
-    c = _coefficients(model, eigen, chosen, z)
-    best = _best(model, eigen, chosen, c)
-    constants = {"y1": first[best], "y2": second[best]}
-    return _plan(model, eigen, chosen[:, best], c[..., best], np.zeros(c.shape[1]), constants)
+    return _best_plan(model, candidates, z, ("y1", "y2"))
 
 
 def tuned_one(model: Blocks, y: float | None = None) -> Plan:
-    """The member of Spectral-One whose y, coefficients and threshold are predicted to be best at this n."""
+    """The member of Spectral-One whose y, coefficients and threshold are predicted best at this n."""
     return _tuned(model, y=y)
 
 
@@ -81,62 +72,32 @@ def _tuned(model: Blocks, **given: float | None) -> Plan:
         raise InputError("the tuned estimators are for csbm with two communities")
     if _featureless(model):
         return _random(model)
-    ys, eigen, picks = _candidates(model, tuple(given.values()))
-    chosen = _eigenvectors(picks, 2)
-    radius = np.where(eigen.expected_values != 0, eigen.radius, 1)[chosen]
-    usable = (radius < TUNABLE) | (radius <= radius.min(axis=0) + 1e-9) & (eigen.expected_values != 0)[chosen]
+    candidates = scanned(model, *given.values())
+    _, eigen, chosen = candidates
+    radius = np.where(eigen.expected_values != 0, eigen.radius, np.inf)[chosen]
+    usable = radius < np.maximum(TUNABLE, radius.min(axis=0) + 1e-9)
     scores = Scores.between(model, eigen, (0, 1), chosen)
     c, rough = scores.tune(np.zeros(chosen.shape), usable, steps=2)
     kept = np.flatnonzero(rough >= np.sort(rough)[-SHORTLIST:][0] - 1e-6 * abs(rough.max()))
     scores = scores.among(kept)
     c, _ = scores.tune(c[:, kept], usable[:, kept], steps=4)
     tails = scores.tails(c, None, steps=4, log_odds=math.log(model.shares[0] / model.shares[1]))
-    best = first_best(_merit(model.shares, tails.exponents))
-    constants = dict(zip(given, ys[picks[:, kept[best]]], strict=True))
-    return _plan(model, eigen, chosen[:, kept[best]], c[:, None, best], tails.threshold[[best]], constants)
+    best = first_best(-tails.log_errors())
+    return _plan(
+        model, candidates.only(kept[best]), c[:, None, [best]], tails.threshold[[best]], tuple(given)
+    )
 
 
 def _count_inside(model: Blocks, ys: list[float], names: tuple[str, ...]) -> Plan:
     """z = ±(1, 0), for the best of the given y."""
-    eigen = spectrum(model, np.array(ys, dtype=float))
-    chosen = _eigenvectors(np.arange(len(ys))[None], 2)
     z = np.array([math.copysign(1, model.P[0, 0] - model.P[1, 1]), 0])
-    c = _coefficients(model, eigen, chosen, z[None, :, None, None])
-    best = _best(model, eigen, chosen, c)
-    return _plan(model, eigen, chosen[:, best], c[..., best], np.zeros(1), dict.fromkeys(names, ys[best]))
+    return _best_plan(model, listed(model, ys), z[None, :, None, None], names)
 
 
-def _candidates(model: Blocks, given: tuple[float | None, ...]) -> tuple[Floats, Spectrum, Array]:
-    """Values of y, their spectrum, and the candidates: a row of indices per matrix."""
-    fixed = tuple(y for y in given if y is not None)
-    ys, eigen, free = _scan(model, fixed, len(fixed) < len(given))
-    choices = [free if y is None else [fixed.index(y)] for y in given]
-    picks = np.array(np.meshgrid(*choices, indexing="ij")).reshape(len(given), -1)
-    if len(given) == 2 and len(fixed) < 2:
-        first, second = ys[picks]
-        picks = picks[:, (second > APART * first) | (bool(fixed) & (first > APART * second))]
-    return ys, eigen, picks
-
-
-@lru_cache(maxsize=8)
-def _scan(model: Blocks, fixed: tuple[float, ...], scanning: bool) -> tuple[Floats, Spectrum, Array]:
-    scan = [*SCAN, *block_ys(model)[: 2 * model.k]] if scanning else []
-    if scanning and model.k == 2 and not model.planted:
-        scan.append(best_one_matrix(model).y)
-    distinct = {f"{y:.6g}": y for y in reversed(scan)}
-    ys = np.array([*fixed, *sorted(distinct.values())], dtype=float)
-    eigen = spectrum(model, ys)
-    free = np.arange(len(ys)) >= len(fixed)
-    if model.k == 2:
-        top, bottom = eigen.expected_values.reshape(-1, 2).T
-        clear = free & ~((top < APART * bottom) | (APART * top < bottom))
-        free = clear if clear.any() and ys[clear].max() > APART * ys[clear].min() else free
-    return ys, eigen, np.flatnonzero(free)
-
-
-def _eigenvectors(picks: Array, k: int) -> Array:
-    """The numbers (matrices·k, B) of the eigenvectors of the picked encodings (matrices, B)."""
-    return np.reshape(picks[:, None] * k + np.arange(k)[:, None], (-1, picks.shape[1]))
+def _best_plan(model: Blocks, candidates: Candidates, z: Floats, names: tuple[str, ...]) -> Plan:
+    c = _coefficients(model, candidates, z)
+    best = forecast.best(model, candidates, c)
+    return _plan(model, candidates.only(best), c[..., [best]], np.zeros(c.shape[1]), names)
 
 
 def _contrasts(columns: Floats) -> Floats:
@@ -146,35 +107,16 @@ def _contrasts(columns: Floats) -> Floats:
     return np.asarray(columns - columns.mean(axis=1, keepdims=True))
 
 
-def _coefficients(model: Blocks, eigen: Spectrum, chosen: Array, z: Floats) -> Floats:
+def _coefficients(model: Blocks, candidates: Candidates, z: Floats) -> Floats:
     """Algorithm 1: λ*·⟨u*, z⟩, from z (matrices, k, scores, B) to (d, scores, B)."""
+    _, eigen, chosen = candidates
     scaled = model.sizes[:, None] * eigen.expected_vectors * eigen.expected_values
     c = (scaled.T[chosen].transpose(0, 2, 1)[:, :, None] * np.repeat(z, model.k, axis=0)).sum(axis=1)
     return np.where(np.abs(c) > 1e-9 * np.abs(c).max(axis=(0, 1)), c, 0)
 
 
-def _best(model: Blocks, eigen: Spectrum, chosen: Array, c: Floats) -> int:
-    """The candidate that is predicted to misclassify the fewest vertices."""
-    if chosen.shape[1] == 1:
-        return 0
-    exponents: list[Floats] = []
-    shares: list[float] = []
-    for i, j in combinations(range(model.k), 2):
-        contrast = c[:, 0] if model.k == 2 else c[:, i] - c[:, j]
-        scores = Scores.between(model, eigen, (i, j), chosen)
-        exponents.extend(scores.tails(contrast, None if model.planted else 0.0, steps=5).exponents)
-        shares.extend(model.shares[[i, j]])
-    return first_best(_merit(np.array(shares), np.array(exponents)))
-
-
-def _merit(shares: Floats, exponents: Floats) -> Floats:
-    """−log Σ ρ_i e^(−exponent_i)."""
-    return np.asarray(-np.logaddexp.reduce(np.log(shares)[:, None] - exponents))
-
-
-def _plan(
-    model: Blocks, eigen: Spectrum, chosen: Array, c: Floats, threshold: Floats, constants: dict[str, float]
-) -> Plan:
+def _plan(model: Blocks, candidate: Candidates, c: Floats, threshold: Floats, names: tuple[str, ...]) -> Plan:
+    ys, eigen, chosen = candidate
     encodings = []
     for numbers, weights in zip(chosen.reshape(-1, model.k), c.reshape(-1, model.k, c.shape[1]), strict=True):
         if weights.any():
@@ -184,26 +126,20 @@ def _plan(
             encodings.append(Encoding(present, absent + 0.0, stars, vectors, weights[exists]))
     if not encodings:
         return _random(model)
-    if model.k == 2:
-        scores = Scores.between(model, eigen, (0, 1), chosen[:, None])
-        tails = scores.tails(c, None if model.planted else threshold, steps=8)
-        constants = constants | ({} if model.planted else {"T": threshold[0]})
-        constants |= {
-            "radius": eigen.radius[chosen[c[:, 0] != 0]].max(),
-            "exponent": tails.exponents.min(),
-            "predicted_spectral": min(success(model, tails), predicted_success(model)),
-        }
+    constants: dict[str, float] = dict(zip(names, np.resize(ys, len(names)), strict=True))
+    if model.k == 2 and not model.planted:
+        constants["T"] = threshold[0]
+    constants |= forecast.forecast(model, candidate, c, threshold)
     return Plan(tuple(encodings), threshold, {name: float(value) for name, value in constants.items()})
 
 
 def _featureless(model: Blocks) -> bool:
-    return model.alpha == 0 or bool((model.P[0, 0] == model.P).all())
+    return model.alpha == 0 or model.P.min() == model.P.max()
 
 
 def _random(model: Blocks) -> Plan:
-    if model.k > 2:
-        return Plan((), np.zeros(model.k), {})
-    return Plan((), np.zeros(1), {"exponent": 0.0, "predicted_spectral": predicted_success(model)})
+    threshold = np.zeros(1 if model.k == 2 else model.k)
+    return Plan((), threshold, {"exponent": 0.0, "predicted_spectral": predicted_success(model)})
 
 
 def _check(model: Blocks, **given: float | None) -> None:

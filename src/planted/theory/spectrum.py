@@ -19,8 +19,9 @@ from planted.theory import small
 from planted.theory.parameters import Blocks
 from planted.theory.profiles import chances
 
-LOST = 0.999  # the radius of an eigenvector in the bulk: the limit 1 is singular
+LOST = 0.97  # the radius of an eigenvector in the bulk, whose edge is blurred at any n that can be sampled
 GROUP = 0.25  # with k ≥ 3, eigenvectors whose λ* are this close are rotated onto their u* together
+ROUNDS, DAMPING = 8, 0.9  # of the iteration for g
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Spectrum:
     radius: Floats  # (A,)
     means: Floats  # (k, A) of an entry of the observed unit eigenvector, oriented like u*
     covariances: Floats  # (k, A, A) between the entries of two eigenvectors at one vertex
+    drift: Floats  # (causes, k, A) from graph to graph, `means` moves by Σ drift·(a standard normal)
 
 
 def spectrum(model: Blocks, ys: Floats) -> Spectrum:
@@ -49,11 +51,11 @@ def spectrum(model: Blocks, ys: Floats) -> Spectrum:
     mean = law.T @ values
     centred = values[:, None, None] - mean
     variance = np.einsum("srq,srqa->rqa", law, centred * centred)
-    siblings, vectors = small.eigenpairs(balance * mean)
-    stars, star_vectors = siblings[rank, each], vectors[:, rank, each]
+    siblings, family = small.eigenpairs(balance * mean)
+    stars, star_vectors = siblings[rank, each], family[:, rank, each]
     stars[np.abs(stars) <= 1e-12 * (balance * (law.T @ np.abs(values))).max(axis=(0, 1))] = 0
 
-    g, _, radius = _resolvent(balance * mean, balance * variance, sizes, rank)
+    g, radius = _resolvent(balance * mean, balance * variance, sizes, rank)
     _, vectors = small.eigenpairs(balance * mean * np.sqrt(g[:, None] * g))
     own = np.arange(k)[:, None] == rank
     together = own | ((k > 2) & (np.abs(siblings - stars) <= GROUP * np.abs(stars)))
@@ -62,19 +64,23 @@ def spectrum(model: Blocks, ys: Floats) -> Spectrum:
     g = np.where(stars < 0, -g, g)
 
     products = means[:, :, None] * means[:, None]
-    weighted = centred * g[:, None]
-    feedback = (weighted * (law * model.sizes)[..., None]).transpose(1, 2, 3, 0) @ weighted.transpose(
-        1, 2, 0, 3
-    )
+    weighted = (centred * g[:, None]).transpose(1, 2, 0, 3)
+    feedback = (weighted * (law * model.sizes).transpose(1, 2, 0)[..., None]).swapaxes(2, 3) @ weighted
     moments = small.solve(np.eye(k)[..., None, None] - feedback, products)
     scale = 1 / np.sqrt(model.sizes @ moments[:, each, each])
     observed = (1 / g + np.einsum("rqa,qa->ra", variance, sizes * g)).mean(axis=0)
     covariances = (moments - products) * scale[:, None] * scale
-    return Spectrum(values, stars, star_vectors / root, observed, g, radius, means * scale, covariances)
+    means *= scale
+
+    drift = np.zeros((0, *means.shape))
+    if not model.planted:  # the K largest scores do not feel a shift that all scores share
+        gaps = np.where(own, -observed, np.where(together, np.inf, stars - siblings))
+        drift = _drift(model, centred, means, siblings * (1 + own / 2), family / root[:, None], gaps)
+    return Spectrum(values, stars, star_vectors / root, observed, g, radius, means, covariances, drift)
 
 
-def _resolvent(mean: Floats, variance: Floats, sizes: Floats, rank: Array) -> tuple[Floats, Floats, Floats]:
-    """|g| at each eigenvalue, or at the edge of the bulk if that comes first; its modulus; its radius.
+def _resolvent(mean: Floats, variance: Floats, sizes: Floats, rank: Array) -> tuple[Floats, Floats]:
+    """|g| at each eigenvalue, or at the edge of the bulk if that comes first, and its radius.
 
     Each round scales g until the matching eigenvalue of g∘M N has modulus 1 or the radius reaches `LOST`,
     then moves it towards equal values of 1/g + C N g in all blocks.
@@ -91,8 +97,27 @@ def _resolvent(mean: Floats, variance: Floats, sizes: Floats, rank: Array) -> tu
         x *= scale
         g = 1 / x
         rows = x + (spread * g).sum(axis=1)
-        x += DAMP * (rows.max(axis=0) - rows)
-    return g, modulus / scale, radius / scale**2
+        x += DAMPING * (rows.max(axis=0) - rows)
+    return g, radius / scale**2
 
 
-ROUNDS, DAMP = 8, 0.9
+def _drift(
+    model: Blocks, centred: Floats, means: Floats, pulls: Floats, family: Floats, gaps: Floats
+) -> Floats:
+    """First-order perturbation by the k×k part of a graph's noise: block totals and community sizes.
+
+    These are of order n^(−1/2), but turn an eigenvector towards each u*_j of its `family` by their size over
+    the gap between the two λ*. Its own u* stands for the change of its eigenvalue and of its norm.
+    """
+    sizes = model.sizes
+    pairs = np.sqrt(chances(model) * np.outer(sizes, sizes) / 2)[..., None] * centred
+    both = means[:, None, None] * family
+    by_pairs = (pairs[:, :, :, None] * (both + both.swapaxes(0, 1))).reshape(-1, *gaps.shape)
+    growth = np.sqrt(sizes)[:, None] * (np.eye(model.k) - model.shares)  # of each size, by cause
+    by_sizes = np.tensordot(growth, pulls * means[:, None] * family, 1)
+    causes = np.concatenate([by_pairs, by_sizes])
+    # Where the gap closes, the turn is at most by an angle of order 1.
+    turns = causes / np.copysign(np.sqrt(gaps * gaps + (causes * causes).sum(axis=0) + 1e-300), gaps)
+    drift = np.einsum("cja,rja->cra", turns, family)
+    drift[-model.k :] += (growth / sizes)[..., None] * means  # a larger community has more pairs to count
+    return np.asarray(drift)
