@@ -1,7 +1,7 @@
 """An upper bound on the top eigenvalue of S·R·S, by Lanczos from a random start (docs/certificates.md).
 
-R is a weighted sum of the present and the absent pairs less its block means, and S is diagonal. The start is
-four vectors treated as one, which needs about a third of the steps for the same chance of error.
+R is a table of `kernels.couplings`, and S is diagonal. The start is four vectors treated as one, which needs
+about a third of the steps for the same chance of error.
 """
 
 import math
@@ -10,22 +10,20 @@ import numpy as np
 
 from planted.arrays import Array, Floats, Labels
 from planted.kernels.compiler import kernel, vector_kernel
-from planted.kernels.lanes import LANES, lane_sums
+from planted.kernels.couplings import add_pairs
 from planted.kernels.layout import Layout
 from planted.kernels.random import load, next_uniform
 from planted.kernels.tridiagonal import eigenvalue
 
+LANES = 4  # the chance of error is derived for this many
 MAX_STEPS = 100
-ROUNDING = (
-    1e-11  # allowed for the float64 arithmetic of one step, on unit vectors and a matrix of norm near 1
-)
+ROUNDING = 2.0**-46  # of one step in float64, relative to the norm of the terms that it adds up
 
 
 @kernel
 def eigenvalue_ceiling(
     layouts: tuple[Layout, Layout],
-    weights: Floats,
-    means: Floats,
+    table: Floats,
     labels: Labels,
     scale: Floats,
     max_degree: int,
@@ -38,9 +36,10 @@ def eigenvalue_ceiling(
     size = LANES * scale.size
     previous, current, following = np.zeros(size), np.zeros(size), np.empty(size)
     scales, inverses, rounded = np.empty(size), np.empty(size), np.empty((scale.size, LANES), np.int32)
-    held, square = load(state), 1e-300
+    sides, held, square, largest = np.empty(size, np.int8), load(state), 1e-300, 0.0
     for i in range(size):
-        scales[i] = scale[i // LANES]
+        scales[i], sides[i] = scale[i // LANES], labels[i // LANES]
+        largest = max(largest, scales[i])
         inverses[i] = 1 / scales[i] if scales[i] else 0.0
         uniform, held = next_uniform(held)
         following[i] = uniform - 0.5 if scales[i] else 0.0
@@ -51,14 +50,15 @@ def eigenvalue_ceiling(
     unit, error = _round(following, math.sqrt(square), scales, inverses, top, rounded.reshape(-1), current)
     overlap -= error
     alpha, beta, errors = np.zeros(MAX_STEPS), np.zeros(MAX_STEPS), np.zeros(MAX_STEPS)
-    bound, steps = enough, 0
+    terms = np.abs(table[:2]).sum() * max_degree + np.abs(table[2]).sum() * labels.size
+    bound, steps, rounding = enough, 0, ROUNDING * terms * largest**2
     while steps < MAX_STEPS:
-        sums = lane_sums(layouts[0], rounded), lane_sums(layouts[1], rounded)
-        _centre(sums[0], sums[1], weights, means, labels, rounded, following)
+        _block_part(table[2], labels, rounded, following)
+        add_pairs(layouts, table, sides, rounded, following)
         a, b = _orthogonalise(following, unit, scales, current, previous, beta[steps - 1] if steps else 0.0)
         previous, current = current, previous
         unit, error = _round(following, b, scales, inverses, top, rounded.reshape(-1), current)
-        alpha[steps], beta[steps], errors[steps] = a, b, b * error + ROUNDING
+        alpha[steps], beta[steps], errors[steps] = a, b, b * error + rounding
         steps += 1
         bound = max(enough, excess * eigenvalue(alpha[:steps], beta[:steps], steps - 1))
         if _greatest_overlap(alpha, beta, errors, steps, bound) < overlap:
@@ -86,22 +86,19 @@ def _greatest_overlap(alpha: Floats, beta: Floats, errors: Floats, steps: int, b
 
 
 @kernel
-def _centre(
-    present: Array, absent: Array, weights: Floats, means: Floats, labels: Labels, x: Array, out: Floats
-) -> None:
-    """out = R·x, from the sums of x over the present and the absent pairs."""
-    totals, shifts = np.zeros((2, LANES), np.int64), np.empty((2, LANES))
+def _block_part(means: Floats, labels: Labels, x: Array, out: Floats) -> None:
+    """out = the product of x with the matrix whose blocks are constant at `means`."""
+    totals, entries = np.zeros((2, LANES)), x.reshape(-1)
+    for lane in range(LANES):
+        total, second = 0, 0
+        for v in range(labels.size):
+            entry = int(entries[LANES * v + lane])
+            total, second = total + entry, second + (entry if labels[v] else 0)
+        for r in range(2):
+            totals[r, lane] = means[r, 0] * (total - second) + means[r, 1] * second
     for v in range(labels.size):
         for lane in range(LANES):
-            totals[labels[v] & 1, lane] += x[v, lane]
-    for r in range(2):
-        for lane in range(LANES):
-            shifts[r, lane] = means[r, 0] * totals[0, lane] + means[r, 1] * totals[1, lane]
-    w_present, w_absent, rows = weights[0], weights[1], out.reshape(-1, LANES)
-    for v in range(labels.size):
-        r = labels[v] & 1
-        for lane in range(LANES):
-            rows[v, lane] = w_present * present[v, lane] + w_absent * absent[v, lane] - shifts[r, lane]
+            out[LANES * v + lane] = totals[labels[v] & 1, lane]
 
 
 @vector_kernel

@@ -8,9 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from planted.arrays import Array, Counts, Floats, Labels
+from planted.arrays import Counts, Floats, Labels
 from planted.estimators.likelihood import Likelihood
 from planted.graphs.graph import Graph
+from planted.kernels.products import profiles
 from planted.models import BlockModel
 from planted.study.seeds import Stream
 
@@ -31,6 +32,8 @@ class Objective:
         self.weights = self.pulls[:, 0] - self.pulls[:, 1]
         #: W for a present pair, an absent pair and any other.
         self.by_status = np.append(self.weights[:2], 0) + self.weights[2]
+        #: J by [status, side, side].
+        self.couplings = self.by_status[:, None, None] * SIGNS
         self.strongest = float(np.abs(self.by_status).max())
         self.size = max(float(np.abs(self.pulls).max()), abs(self.prior))
         #: Gains closer than this are equal. Integer weights, however large, are compared exactly.
@@ -51,11 +54,14 @@ class Problem:
         n = self.graph.n
         return self._ties.child("bonus").generator().integers(2**52 // n, size=n).astype(np.float64)
 
-    def neighbours(self, labels: Array, k: int = 2) -> Floats:
+    @cached_property
+    def max_degree(self) -> int:
+        return max(int(degrees.max()) for degrees in self.graph.arrays[1])
+
+    def neighbours(self, labels: Labels, k: int = 2) -> Floats:
         """counts[kind, r, v]: the present, absent and all pairs of v with the vertices labelled r < 2."""
         counts = np.empty((3, 2, self.graph.n))
-        for kind, profiles in enumerate(self.graph.profiles(labels, k)):
-            counts[kind] = profiles.T[:2]
+        counts[:2] = profiles(*self.graph.arrays, labels, k)[:, :2]
         for r in range(2):
             members = labels == r
             np.subtract(np.count_nonzero(members), members, out=counts[2, r])

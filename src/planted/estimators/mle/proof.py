@@ -1,67 +1,69 @@
 """The proof that no labelling beats a given one: count the flips, eliminate vertices, try the rest."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 
-from planted.arrays import Floats, Labels
-from planted.estimators.mle.counting import Relaxation, flip_costs, flip_limits
-from planted.estimators.mle.elimination import affordable, survivors
+from planted.arrays import Labels
+from planted.estimators.mle.counting import Relaxation, exclude_counts
+from planted.estimators.mle.elimination import eliminate
 from planted.estimators.mle.objective import Flips
+from planted.estimators.mle.pricing import Budget
 from planted.estimators.mle.search import Exhausted, rival_among
-from planted.estimators.mle.spectrum import Remainder
+from planted.estimators.mle.spectrum import Start, starts
+from planted.estimators.mle.suspects import Suspects
+from planted.estimators.mle.tuning import plain, tuned
 from planted.study.seeds import Stream
 
-CORE = 64  # vertices, few enough to branch on
-LAST_CORE = 1024
-BUDGET = 3e5
-QUICK = 0.78, 1.04, 0.7
-TIGHT = [(0.02, 1.04, 1.0), (0.02, 1.02, 0.7)]
+CORE, EFFORT = 64, 1e5  # vertices few enough to branch on at once, and the operations to spend on them
+LAST_CORE, LAST_EFFORT = 1000, 3e6  # the same when nothing else is left to try
+PRICED = 20  # flips, beyond which a budget is too large to eliminate anything
+AIMS = 0.7, 1.0  # the shares of the furthest open counts at which to tune, until neither makes progress
 
 
 def proved_rival(images: list[Flips], stream: Stream) -> Labels | None:
     """A rival to a partition, or None if there is proved to be none. `Exhausted` if neither can be shown."""
-    best = images[0]
-    remainder = Remainder(best, stream)
-    diagonal = remainder.diagonal(best.margins, np.ones(best.labels.size, bool), best.counts, *QUICK)
-    for flips in images:
-        rival = _settle(flips, remainder, diagonal)
-        if rival is not None:
+    runs, suspects = starts(stream), [Suspects(flips) for flips in images]
+    for each, relaxation in zip(suspects, plain(suspects, next(runs)), strict=True):
+        if (rival := _settle(each, relaxation, runs)) is not None:
             return rival
     return None
 
 
-def _settle(flips: Flips, remainder: Remainder, diagonal: Floats) -> Labels | None:
-    n = flips.labels.size
-    free, counts, limits, effort = np.ones(n, bool), flips.counts, np.full(2, n), 0
-    caps = np.full(n, np.inf)
-    while True:
-        before = size = np.count_nonzero(free)
-        relaxation = Relaxation(flips, remainder, diagonal, free, counts)
-        limits = flip_limits(flips, relaxation, limits)
-        if not limits.any():
+def _settle(suspects: Suspects, relaxation: Relaxation, runs: Iterator[Start]) -> Labels | None:
+    for _ in narrow(suspects, relaxation, runs):
+        if not suspects.boxes.ravel()[1:].any():
             return None
-        priced = False
-        while True:
-            free = survivors(flips, free, counts, limits, caps)
-            size, previous = np.count_nonzero(free), size
-            if size <= CORE:
-                try:
-                    return rival_among(flips, np.flatnonzero(free), limits, BUDGET)
-                except Exhausted:
-                    pass
-            if size < previous:
-                counts = flips.problem.neighbours(np.where(free, flips.labels, 2), 3)
-            if size >= 0.9 * previous:
-                if priced:
-                    break
-                costs, budget = flip_costs(flips, relaxation, limits)
-                caps, priced = (
-                    np.minimum(caps, affordable(flips, np.where(free, costs, np.inf), budget)),
-                    True,
-                )
-        effort = 0 if size < 0.9 * before else effort
-        if effort == len(TIGHT):
-            if size > LAST_CORE or (size == n and limits.sum() > 2):
-                raise Exhausted
-            return rival_among(flips, np.flatnonzero(free), limits, 10 * BUDGET)
-        diagonal = remainder.diagonal(flips.margins, free, counts, *TIGHT[effort])
-        effort += 1
+        if suspects.size <= CORE:
+            with suppress(Exhausted):
+                return rival_among(suspects.flips, np.concatenate(suspects.sides), suspects.limits, EFFORT)
+    if suspects.size > LAST_CORE:
+        raise Exhausted
+    return rival_among(suspects.flips, np.concatenate(suspects.sides), suspects.limits, LAST_EFFORT)
+
+
+def narrow(suspects: Suspects, relaxation: Relaxation, runs: Iterator[Start]) -> Iterator[None]:
+    """Narrow the suspects for as long as that works, with a pause after each step."""
+    furthest, stalls = exclude_counts(suspects, relaxation), 0
+    yield from _peel(suspects, relaxation)
+    while stalls < len(AIMS) and suspects.limits.any():
+        aim, size = AIMS[stalls] * np.minimum(furthest, suspects.limits[:2]), suspects.size
+        relaxation, centre = tuned(suspects, aim, next(runs))
+        before, furthest = furthest, exclude_counts(suspects, relaxation, centre)
+        yield from _peel(suspects, relaxation)
+        stalls = 0 if furthest.sum() < before.sum() or suspects.size < 0.9 * size else stalls + 1
+
+
+def _peel(suspects: Suspects, relaxation: Relaxation) -> Iterator[None]:
+    """Eliminate while that pays, and then again within the relaxation's budget."""
+    yield
+    budget = None
+    while True:
+        size = suspects.size
+        eliminate(suspects, budget)
+        yield
+        if suspects.size >= 0.9 * size:
+            if budget or not 0 < suspects.limits[2] <= PRICED:
+                return
+            budget = Budget(relaxation, suspects.limits)

@@ -8,11 +8,11 @@ from planted.kernels.flips import branch_and_bound
 
 
 class Exhausted(Exception):
-    """A search ran out of its budget, so it proves nothing."""
+    """A search or a proof was given up, so it shows nothing."""
 
 
-def rival_among(flips: Flips, vertices: Counts, limits: Counts, budget: float) -> Labels | None:
-    """A rival that flips only these vertices, at most limits[r] on side r, or None if there is none."""
+def rival_among(flips: Flips, vertices: Counts, limits: Counts, effort: float) -> Labels | None:
+    """A rival that flips only these vertices, within the limits on each side and in all, if there is one."""
     vertices = vertices[np.argsort(-flips.margins[vertices], kind="stable")]
     chosen = np.empty(vertices.size, np.int64)
     size = branch_and_bound(
@@ -24,7 +24,7 @@ def rival_among(flips: Flips, vertices: Counts, limits: Counts, budget: float) -
         flips.objective.balanced,
         flips.target,
         flips.objective.tie,
-        budget,
+        effort,
         chosen,
     )
     if size < 0:
@@ -35,7 +35,7 @@ def rival_among(flips: Flips, vertices: Counts, limits: Counts, budget: float) -
 def exact_rival(flips: Flips) -> Labels | None:
     """A rival if there is any, in time up to 2ⁿ."""
     sizes = np.array([side.size for side in flips.sides])
-    limits = np.full(2, sizes.min()) if flips.objective.balanced else sizes
+    limits = np.array([1, 1, 2]) * sizes.min() if flips.objective.balanced else np.append(sizes, sizes.sum())
     return rival_among(flips, np.arange(flips.labels.size), limits, np.inf)
 
 
@@ -48,7 +48,7 @@ def smallest_move(flips: Flips) -> tuple[Counts, float]:
     return move, float(flips.margins[move].sum())
 
 
-def nearby_rival(flips: Flips, width: int, budget: float) -> Labels | None:
+def nearby_rival(flips: Flips, width: int, effort: float) -> Labels | None:
     """A rival that flips some of the `width` weakest vertices of each side, if one turns up."""
     bonus = flips.signs * flips.problem.bonus
     # The bonus ranks equal margins, since ties can be far more than `width`.
@@ -59,7 +59,7 @@ def nearby_rival(flips: Flips, width: int, budget: float) -> Labels | None:
     ]
     for limit in (1, width):  # depth first, the search would otherwise leave the smallest moves to the last
         try:
-            rival = rival_among(flips, np.concatenate(weakest), np.full(2, limit), budget)
+            rival = rival_among(flips, np.concatenate(weakest), np.array([1, 1, 2]) * limit, effort)
         except Exhausted:
             return None
         if rival is not None:

@@ -1,61 +1,79 @@
-"""The spectral fact behind every proof: a d with 2·diag(d) ⪰ R, where R is W less its block means."""
+"""The spectral fact behind every proof: a d with 2·diag(d) ⪰ R, where R is J less its block means."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count
 
 import numpy as np
 
-from planted.arrays import Array, Floats
-from planted.estimators.mle.objective import Flips
+from planted.arrays import Floats
+from planted.estimators.mle.search import Exhausted
+from planted.estimators.mle.suspects import Suspects
 from planted.kernels.ceiling import eigenvalue_ceiling
+from planted.kernels.couplings import centred, product, side_sums
 from planted.study.seeds import Stream
 
 CHANCE = 1e-9  # that any bound of one verdict is wrong
 
+Start = tuple[float, Stream]
+
+
+def starts(stream: Stream) -> Iterator[Start]:
+    """For each run of Lanczos, its share of the chance of error and its own randomness."""
+    for run in count(1):
+        yield CHANCE / (run * (run + 1)), stream.child(f"start {run}")
+
 
 class Remainder:
-    """R for the partition of some labels, with the random starts of its Lanczos runs."""
+    """R among the suspect vertices, which its vectors list in order of side.
 
-    def __init__(self, flips: Flips, stream: Stream) -> None:
-        self._flips, self._stream, self._runs = flips, stream, 0
-        sizes = np.array([max(side.size, 1) for side in flips.sides])
-        counts, weights = flips.block_counts, flips.objective.weights
-        self._means: Floats = (weights[0] * counts[0] + weights[1] * counts[1]) / (sizes * sizes[:, None])
+    Since f_u·f_v ≥ 0, raising a coupling keeps every bound true. Those below `least[r, s]` are raised to it.
+    """
 
-    def means(self, flips: Flips) -> Floats:
-        """The block means that R leaves out, for either naming of the sides."""
-        return self._means if flips is self._flips else self._means[::-1, ::-1]
+    def __init__(self, suspects: Suspects, least: Floats | float = -np.inf) -> None:
+        self.flips, self._counts = suspects.flips, suspects.counts
+        self.vertices, self.sizes = np.concatenate(suspects.sides), suspects.sizes
+        self._first = suspects.sides[0].size
+        self.parts = slice(0, self._first), slice(self._first, None)
+        self.couplings = np.maximum(self.flips.objective.couplings, least)
+        self._table, self.means = centred(self.couplings, self._counts, self.vertices, self._first)
+        #: R times the indicator of each side.
+        self.to_sides = side_sums(self._table, self._counts, self.vertices, self._first)
 
-    def times(self, x: Array) -> Floats:
-        """R·x for integers x, whose sums over the graph are exact."""
-        graph, weights, labels = self._flips.problem.graph, self._flips.objective.weights, self._flips.labels
-        second = x @ labels
-        product = weights[0] * graph.present.sums(x) - (self._means @ (x.sum() - second, second)).take(labels)
-        if graph.absent is not None:
-            product += weights[1] * graph.absent.sums(x)
-        return np.asarray(product)
+    def times(self, x: Floats) -> Floats:
+        """R·x for x in [0, 1], which is first rounded in place so that the sums over the graph are exact."""
+        return self._product(self._table, x)
 
-    def diagonal(
-        self, margins: Floats, free: Array, counts: Floats, enough: float, excess: float, floor: float
-    ) -> Floats:
-        """d with 2·diag(d) ⪰ R among the `free` vertices, to which `counts` are each vertex's pairs.
+    def squares_times(self, x: Floats) -> Floats:
+        """(R∘R)·x for x ≥ 0, roughly."""
+        most = x.max() or 1.0
+        return np.asarray(self._product(self._squares, x / most) * most)
 
-        It is a multiple of the margins, raised for weak vertices to `floor` times the norm of their row of R.
-        """
-        flips, graph = self._flips, self._flips.problem.graph
-        weights, pairs = flips.objective.weights[:2], counts.sum(axis=1)
-        mean = weights @ pairs[:2] / np.maximum(pairs[2], 1)
-        variance = np.maximum(weights**2 @ pairs[:2] - mean**2 * pairs[2], 0)
-        shape = np.maximum(margins, floor * np.sqrt(variance))
-        shape = np.maximum(shape, 0.05 * (shape @ free / np.count_nonzero(free) or 1.0))
-        self._runs += 1
+    def row_norms(self) -> Floats:
+        first, second = side_sums(self._squares, self._counts, self.vertices, self._first)
+        return np.asarray(np.sqrt(np.maximum(first + second, 0)))
+
+    def diagonal(self, shape: Floats, enough: float, excess: float, start: Start) -> Floats:
+        """A multiple of `shape` > 0: `enough` times it, or about `excess` times the least that would do."""
+        flips, (chance, stream) = self.flips, start
+        scale = np.zeros(flips.labels.size)
+        scale[self.vertices] = (2 * shape) ** -0.5
+        layouts, degree = flips.problem.graph.arrays[0], flips.problem.max_degree
         ceiling = eigenvalue_ceiling(
-            graph.arrays[0],
-            weights,
-            self._means,
-            flips.labels,
-            free / np.sqrt(2 * shape),
-            int(flips.counts[:2].sum(axis=1).max()),
-            enough,
-            excess,
-            CHANCE / (self._runs * (self._runs + 1)),
-            self._stream.child(f"start {self._runs}").state(),
+            layouts, self._table, flips.labels, scale, degree, enough, excess, chance, stream.state()
         )
-        return np.asarray(ceiling * shape)
+        diagonal = ceiling * shape
+        if not diagonal.sum() < np.inf:
+            raise Exhausted
+        return diagonal
+
+    @cached_property
+    def _squares(self) -> Floats:
+        squares = (self.couplings - self.means) ** 2
+        squares[:2] -= squares[2]
+        return np.asarray(squares)
+
+    def _product(self, table: Floats, x: Floats) -> Floats:
+        problem = self.flips.problem
+        grain = 2.0 ** (30 - problem.max_degree.bit_length())
+        return product(problem.graph.arrays[0], table, self.flips.labels, self.vertices, x, grain)

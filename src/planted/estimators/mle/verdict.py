@@ -1,22 +1,26 @@
 """Whether the MLE is a given labelling, and the best labelling that can be found where none is given."""
 
 from contextlib import suppress
+from functools import cache
 
 from planted.arrays import Labels
 from planted.estimators.base import Outcome, Verdict
 from planted.estimators.mle.objective import Flips, Objective, Problem
 from planted.estimators.mle.proof import proved_rival
 from planted.estimators.mle.search import Exhausted, exact_rival, nearby_rival, smallest_move
+from planted.estimators.polished import polished
 from planted.graphs.graph import Graph
 from planted.models import BlockModel
 from planted.study.seeds import Stream, estimator_stream
 
 EXACT_UP_TO = 24  # vertices
+MOVES = 300  # from a local optimum to better labellings; each costs a pass over the graph
 
 
 def mle(model: BlockModel) -> Verdict:
     """The MLE succeeds if no labelling of another partition beats the truth. Ties are broken at random."""
     objective = Objective(model)
+    start = cache(lambda: polished(model))  # its constants are costly, and a verdict needs none
 
     def decide(graph: Graph, truth: Labels, stream: Stream) -> Outcome:
         try:
@@ -26,12 +30,12 @@ def mle(model: BlockModel) -> Verdict:
         return "success" if rival is None else "failure"
 
     def estimate(graph: Graph, stream: Stream) -> Labels:
-        from planted.estimators.polished import polished
-
-        problem, labels = Problem(objective, graph, stream), polished(model).estimate(graph, stream)
+        problem, labels = Problem(objective, graph, stream), start().estimate(graph, stream)
         assert labels is not None
         with suppress(Exhausted):
-            while (rival := find_rival(problem, labels, stream)) is not None:
+            for _ in range(MOVES):
+                if (rival := find_rival(problem, labels, stream)) is None:
+                    break
                 labels = rival
         return Flips(problem, labels).with_mirror()[0].labels
 
