@@ -1,4 +1,4 @@
-"""The spectral algorithms as one would first write them: dense, float64, LAPACK, and none of the package's code."""
+"""The spectral algorithms written plainly: dense, float64, LAPACK, and none of the package's code."""
 
 from itertools import product
 

@@ -29,7 +29,6 @@ def test_a_graph_is_its_matrices(n, revealed, seed):
         for lanes in (1, 2, 4):
             x = rng.integers(-(10**7), 10**7, (n, lanes), np.int32)
             assert np.array_equal(lane_sums(pairs.layout, x), matrix @ x)
-        assert np.array_equal(pairs.sums(x[:, 0]), matrix @ x[:, 0])
 
 
 def test_many_tiles_and_an_isolated_last_vertex():

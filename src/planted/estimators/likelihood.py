@@ -6,8 +6,8 @@ import numpy as np
 
 from planted.arrays import Array, Floats, Labels
 from planted.graphs.graph import Graph
-from planted.kernels.counting import log_likelihoods
-from planted.kernels.rounding import mark_best, mark_largest
+from planted.kernels import rounding
+from planted.kernels.counting import log_likelihoods, vertex_scores
 from planted.models import BlockModel
 from planted.study.seeds import Stream
 
@@ -33,7 +33,7 @@ class Likelihood:
             self.present[:] = np.log(model.P) - self.pair
 
     def of(self, graph: Graph, labels: Array) -> float:
-        return float(self._of_each(graph, np.array([labels], dtype=np.int8))[0])
+        return float(self._of_each(graph, labels[None])[0])
 
     def best(self, graph: Graph, candidates: Labels) -> Labels:
         """The row of `candidates` of highest likelihood."""
@@ -41,41 +41,22 @@ class Likelihood:
         return best
 
     def _of_each(self, graph: Graph, candidates: Labels) -> Floats:
-        if candidates.shape[1:] != (graph.n,):
-            raise ValueError(f"a labelling must have {graph.n} entries, not the shape {candidates.shape[1:]}")
-        return log_likelihoods(*graph.arrays, self._weights, self.prior, candidates)
+        return log_likelihoods(*graph.arrays, self._weights, self.prior, _fitting(graph, candidates))
 
     def scores(self, graph: Graph, labels: Array) -> Floats:
         """scores[v, r]: what v would add to L in community r, given the other labels."""
-        k = self.model.k
-        present, absent = graph.profiles(labels, k)
-        sizes = np.bincount(labels, minlength=k)
-        scores = np.tile(self.prior[:, None], graph.n)
-        # Term by term, so that equal profiles give equal bits and a tie stays a tie.
-        for s in range(1 if self.model.planted else k):
-            scores += np.outer(self.present[s], present[:, s])
-            if self.model.censored:
-                scores += np.outer(self.absent[s], absent[:, s])
-            elif not self.model.planted:
-                scores += np.outer(self.pair[s], sizes[s] - (labels == s))
-        return scores.T
+        return vertex_scores(*graph.arrays, self._weights, self.prior, _fitting(graph, labels)).T
 
 
 def classify(model: BlockModel, scores: Floats, stream: Stream) -> Labels:
-    """The K vertices of highest scores[:, 0] in a planted model, otherwise each vertex's best community.
-
-    Ties are broken at random. Scores that differ by rounding alone are ties.
-    """
-    labels = np.empty(model.n, np.int8)
-    if model.planted:
-        mark_largest(_rounded(scores[:, 0]), model.K, stream.state(), labels)
-    else:
-        mark_best(_rounded(scores.T - scores[:, 0]), stream.state(), labels)
-    return labels
+    """The K vertices that most favour community 0 in a planted model, otherwise each vertex's best one."""
+    return rounding.classify(np.ascontiguousarray(scores.T), model.K if model.planted else 0, stream.state())
 
 
-def _rounded(scores: Floats) -> Floats:
-    return np.rint(np.ascontiguousarray(scores) * 2.0**30)
+def _fitting(graph: Graph, labels: Array) -> Labels:
+    if labels.shape[-1] != graph.n:
+        raise ValueError(f"a labelling must have {graph.n} entries, not {labels.shape[-1]}")
+    return np.ascontiguousarray(labels, np.int8)
 
 
 def _planted_weights(model: BlockModel) -> tuple[float, float]:

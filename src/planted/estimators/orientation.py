@@ -3,18 +3,16 @@
 Such eigenvectors come out as an arbitrary rotation of their u*, which no pattern of signs undoes.
 """
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 
 from planted.arrays import Array, Floats
 from planted.estimators.scoring import namings
+from planted.kernels.clustering import cluster_sums
 from planted.study.seeds import Stream
 from planted.theory.plan import Encoding
 from planted.theory.spectrum import GROUP
-
-RESTARTS = 5  # of k-means, which now and then puts two centres in one community
 
 
 def groups(eigenvalues: Floats) -> list[Array]:
@@ -23,30 +21,22 @@ def groups(eigenvalues: Floats) -> list[Array]:
     return np.split(np.arange(eigenvalues.size), np.flatnonzero(-np.diff(eigenvalues) > GROUP * larger) + 1)
 
 
-def rotated_coefficients(encodings: Sequence[Encoding], vectors: Array, stream: Stream) -> Floats:
-    """Coefficients (namings, vectors, scores): for each naming of provisional clusters, those that result
-    from rotating each group of observed eigenvectors onto its u* (orthogonal Procrustes).
-    """
-    k = encodings[0].eigenvectors.shape[1]
-    clusters = _k_means(vectors.T.astype(np.float64), k, stream)
-    sums = np.array([np.bincount(clusters, weights=vector, minlength=k) for vector in vectors])
-    blocks, start = [], 0
-    for encoding in encodings:
-        for group in groups(encoding.eigenvalues):
-            overlap = np.einsum(
-                "ic,jpc->pij", sums[start + group], encoding.eigenvectors[group][:, namings(k)]
-            )
-            left, _, right = np.linalg.svd(overlap)
-            blocks.append(left @ right @ encoding.coefficients[group])
-        start += encoding.eigenvalues.size
-    return np.concatenate(blocks, axis=1)
+class Alignment:
+    """Rotates each group of observed eigenvectors onto its u* (orthogonal Procrustes)."""
 
+    def __init__(self, encodings: Sequence[Encoding]) -> None:
+        self.k = encodings[0].eigenvectors.shape[1]
+        self._groups, start = [], 0
+        for encoding in encodings:
+            for group in groups(encoding.eigenvalues):
+                ideal = encoding.eigenvectors[group][:, namings(self.k)].transpose(1, 2, 0)
+                self._groups.append((start + group, ideal, encoding.coefficients[group]))
+            start += encoding.eigenvalues.size
 
-def _k_means(points: Floats, k: int, stream: Stream) -> Array:
-    from scipy.cluster.vq import kmeans2  # slow to import, and two communities never need it
-
-    rng = stream.generator()
-    with warnings.catch_warnings(action="ignore"):  # an empty cluster is a poor candidate, not a fault
-        runs = [kmeans2(points, k, iter=10, minit="++", seed=rng) for _ in range(RESTARTS)]
-    labels: Array = min(runs, key=lambda run: np.square(points - run[0][run[1]]).sum())[1]
-    return labels
+    def coefficients(self, vectors: Array, stream: Stream) -> Floats:
+        """Of shape (namings, vectors, scores): one set for each naming of provisional clusters."""
+        sums, blocks = cluster_sums(vectors, self.k, stream.state()), []
+        for rows, ideal, coefficients in self._groups:
+            left, _, right = np.linalg.svd(sums[rows] @ ideal)
+            blocks.append(left @ right @ coefficients)
+        return np.concatenate(blocks, axis=1)

@@ -9,7 +9,7 @@ from planted.arrays import Array, Labels
 from planted.estimators.base import Estimator
 from planted.estimators.eigenvectors import MAX_ITERATIONS, Request, eigenvectors
 from planted.estimators.likelihood import Likelihood
-from planted.estimators.orientation import groups, rotated_coefficients
+from planted.estimators.orientation import Alignment, groups
 from planted.graphs.graph import Graph
 from planted.kernels.rounding import round_combinations
 from planted.kernels.sampling import sample_labels
@@ -35,11 +35,12 @@ def spectral(model: BlockModel, plan: Plan, max_iterations: int = MAX_ITERATIONS
     threshold, likelihood = np.array(plan.threshold, dtype=np.float64), Likelihood(model)
     mixed = any(len(group) > 1 for encoding in encodings for group in groups(encoding.eigenvalues))
     aligning = model.k > 2 and (mixed or len(coefficients) > MAX_SIGNS)
+    alignment = Alignment(encodings) if aligning else None
     patterns = np.empty(0) if aligning else _sign_patterns(coefficients)
 
     def estimate(graph: Graph, stream: Stream) -> Labels:
         vectors = eigenvectors(graph, requests)
-        oriented = rotated_coefficients(encodings, vectors, stream.child("k-means")) if aligning else patterns
+        oriented = alignment.coefficients(vectors, stream.child("k-means")) if alignment else patterns
         return likelihood.best(
             graph, round_combinations(vectors, oriented, threshold, planted, stream.state())
         )

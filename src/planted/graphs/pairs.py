@@ -33,17 +33,6 @@ class Pairs:
     def count(self) -> int:
         return int(self.degrees.sum(dtype=np.int64)) // 2
 
-    def sums(self, x: Array) -> Array:
-        """The matrix times a vector of integers, exactly. Those too wide for one lane are cut into two."""
-        width = 31 - int(self.degrees.max()).bit_length()
-        size = int(np.abs(x).max()).bit_length()
-        if x.shape != (self.n,) or size > 2 * width:
-            raise ValueError(f"x must hold {self.n} integers of at most {2 * width} bits")
-        if size <= width:
-            return products.lane_sums(self.layout, x.astype(np.int32).reshape(self.n, 1))[:, 0]
-        sums = products.lane_sums(self.layout, np.column_stack(np.divmod(x, 1 << width)).astype(np.int32))
-        return np.asarray((sums[:, 0].astype(np.int64) << width) + sums[:, 1])
-
     def rows(self) -> tuple[Array, Array]:
         """CSR `indptr` and sorted `indices`."""
         return sorted_rows(endpoints(self.layout, self.count), self.degrees)

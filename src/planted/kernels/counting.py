@@ -6,6 +6,7 @@ from planted.arrays import Array, Floats, Labels
 from planted.kernels import simd
 from planted.kernels.compiler import inline_kernel, kernel
 from planted.kernels.layout import Layout
+from planted.kernels.products import profiles
 
 SETS = 16  # counted in one pass, each as one bit of a vertex's membership
 STRETCH = 1024
@@ -116,11 +117,39 @@ def log_likelihoods(
     for c in range(len(candidates)):
         labels = candidates[c]
         for r in range(k):
-            size = np.int32(0)
-            for v in range(labels.size):
-                size = np.int32(size + np.int32(labels[v] == np.int8(r)))
-            sizes[r] = size
-            values[c] += prior[r] * size + weights[2, r, r] * sizes[r] * (sizes[r] - 1) / 2
+            sizes[r] = _size(labels, r)
+            values[c] += prior[r] * sizes[r] + weights[2, r, r] * sizes[r] * (sizes[r] - 1) / 2
             for s in range(r):
                 values[c] += weights[2, r, s] * sizes[r] * sizes[s]
     return values
+
+
+@kernel
+def vertex_scores(
+    layouts: tuple[Layout, Layout],
+    degrees: tuple[Array, Array],
+    weights: Floats,
+    prior: Floats,
+    labels: Labels,
+) -> Floats:
+    """scores[r, v]: what v would add to that sum in community r, given the other labels."""
+    k, n = prior.size, labels.size
+    counts, scores = profiles(layouts, degrees, labels, k), np.empty((k, n))
+    for r in range(k):
+        score = scores[r]
+        score[:] = prior[r]
+        for s in range(k):
+            present, absent, pair = weights[0, r, s], weights[1, r, s], weights[2, r, s]
+            if present or absent or pair:
+                presents, absents, size = counts[0, s], counts[1, s], _size(labels, s)
+                for v in range(n):
+                    score[v] += present * presents[v] + absent * absents[v] + pair * (size - (labels[v] == s))
+    return scores
+
+
+@inline_kernel
+def _size(labels: Labels, r: int) -> int:
+    size = np.int32(0)
+    for v in range(labels.size):
+        size = np.int32(size + np.int32(labels[v] == np.int8(r)))
+    return int(size)

@@ -68,19 +68,22 @@ def _extent(scores: Array, low: float, high: float) -> tuple[float, float]:
 @kernel
 def mark_best(scores: Array, state: Array, labels: Labels) -> None:
     """Give vertex v the r of highest scores[r, v], ties broken uniformly at random."""
-    held = load(state)
-    for v in range(labels.size):
-        best, ties = 0, 1
-        for r in range(1, len(scores)):
-            if scores[r, v] == scores[best, v]:
-                ties += 1
-                uniform, held = next_uniform(held)
-                best = r if uniform * ties < 1 else best
-            else:
-                better = scores[r, v] > scores[best, v]
-                best, ties = (r, 1) if better else (best, ties)
-        labels[v] = best
-    save(held, state)
+    highest, ties = scores[0].copy(), np.ones(labels.size, np.int8)
+    labels[:] = 0
+    for r in range(1, len(scores)):
+        score, tied = scores[r], False
+        for v in range(labels.size):
+            labels[v] = r if score[v] > highest[v] else labels[v]
+            ties[v] = 1 if score[v] > highest[v] else ties[v] + (score[v] == highest[v])
+            tied |= score[v] == highest[v]
+            highest[v] = max(highest[v], score[v])
+        if tied:
+            held = load(state)
+            for v in range(labels.size):
+                if ties[v] > 1 and score[v] == highest[v]:
+                    uniform, held = next_uniform(held)
+                    labels[v] = r if uniform * ties[v] < 1 else labels[v]
+            save(held, state)
 
 
 @kernel
@@ -103,13 +106,27 @@ def round_combinations(
                 add_multiple(score, coefficients[c, m, i], vectors[m])
         if planted:
             mark_largest(scores[0], planted, state, labels)
-            continue
-        if width == 1:
-            score, ties = scores[0], False
-            for v in range(n):
-                labels[v] = score[v] < 0
-                ties |= score[v] == 0
-            if not ties:
-                continue
-        mark_best(scores, state, labels)
+        else:
+            mark_best(scores, state, labels)
     return candidates
+
+
+@kernel
+def classify(scores: Floats, planted: int, state: Array) -> Labels:
+    """The `planted` vertices of highest scores[0] or, if that is 0, the r of each highest scores[r, v].
+
+    Ties are broken at random. Scores that differ by rounding alone are ties.
+    """
+    labels, rounded = (
+        np.empty(scores.shape[1], np.int8),
+        np.zeros((1 if planted else len(scores), scores.shape[1])),
+    )
+    for r in range(max(len(rounded) - 1, 1)):
+        out, own, last = rounded[r], scores[r], scores[-1]
+        for v in range(out.size):
+            out[v] = np.rint((own[v] - last[v]) * 2.0**30)
+    if planted:
+        mark_largest(rounded[0], planted, state, labels)
+    else:
+        mark_best(rounded, state, labels)
+    return labels
