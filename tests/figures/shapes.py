@@ -97,7 +97,8 @@ SHAPES = {
     "chosen figures of one cell": (
         PDS
         + "parameters: {n: 500, rho: 0.25, a: 12, b: 1}\nfigures:\n- {kind: curves}\n- {kind: time}\n"
-        + "- {kind: errors, estimators: [mle]}\n- {kind: difference, estimators: [mle, spectral-one]}",
+        + "- {kind: errors, estimators: [spectral-one]}\n"
+        + "- {kind: difference, estimators: [mle, spectral-one]}",
         [(kind, "signal", "") for kind in ("curves", "time", "errors", "difference")],
     ),
     "chosen figures with options": (

@@ -149,7 +149,8 @@ def replay(
     """Rebuild one trial, and show who was misclassified.
 
     FOLDER holds one study's results. NAME=VALUE picks the cell by its swept parameters, as summary.csv
-    prints them, and picks among an estimator's swept options too.
+    prints them, and picks among an estimator's swept options too. A misclassified vertex is shown with its
+    counts of present and absent pairs towards each true community.
 
     --save writes +1 for a present pair and −1 for an absent one, and the true labels to GRAPH.truth.txt.
 
@@ -171,7 +172,7 @@ def replay(
 def threshold(model: str, parameters: tuple[str, ...], solve: str | None, side: str) -> None:
     """Print the signal, the thresholds and the predicted success.
 
-    Nothing is simulated, so n may be as large as 1e15.
+    Nothing is simulated, so n may be as large as 1e15. Without n, it prints the limits alone.
 
     \b
     Examples:
@@ -182,7 +183,8 @@ def threshold(model: str, parameters: tuple[str, ...], solve: str | None, side: 
     """
     from planted.cli.thresholds import describe, one_model
 
-    click.echo(describe(one_model(model, _assignments(parameters), solve, side)))
+    typed = _assignments(parameters)
+    click.echo(describe(one_model(model, typed, solve, side), finite="n" in typed))
 
 
 @main.command()

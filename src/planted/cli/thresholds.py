@@ -1,6 +1,7 @@
 """What `planted threshold` prints: all that the theory says of one model."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -8,6 +9,7 @@ from fractions import Fraction
 from planted import theory
 from planted.errors import InputError
 from planted.models import BlockModel
+from planted.models.checks import MAX_N
 from planted.study.catalogue import CATALOGUE
 from planted.study.cells import resolve_cells
 from planted.study.document import parse
@@ -19,6 +21,7 @@ from planted.theory import plans
 def one_model(name: str, typed: Mapping[str, str], solve: str | None, side: str) -> BlockModel:
     """The model that NAME=VALUE words describe, read as a study's grid is."""
     grid = {key: parse(text) if text.startswith(("[", "{")) else text for key, text in typed.items()}
+    grid.setdefault("n", MAX_N)  # no threshold depends on it
     if isinstance(grid.get("rho"), list):
         grid["rho"] = {"shares": grid["rho"]}
     if solve:
@@ -26,25 +29,33 @@ def one_model(name: str, typed: Mapping[str, str], solve: str | None, side: str)
     elif side == "below":
         raise InputError("--side goes with --solve NAME")
     point = validate(Point, {"model": name, "parameters": grid})
-    model, *others = resolve_cells(point.model, [point.parameters]).models
+    try:
+        model, *others = resolve_cells(point.model, [point.parameters]).models
+    except InputError as error:
+        raise InputError(re.sub(r"solve: {for: \[?(.*?)]?, side: above}", _as_options, str(error))) from None
     if others:
         raise InputError("give one value for each parameter; a study can sweep them")
     return model
 
 
-def describe(model: BlockModel) -> str:
+def _as_options(solve: re.Match[str]) -> str:
+    return f"--solve {solve[1].replace(' ', '')} --side above"
+
+
+def describe(model: BlockModel, finite: bool) -> str:
     excess = round(model.signal - 1, 7)
     verdict = "at the threshold"
     if excess:
         verdict = "above 1: exact recovery is " if excess > 0 else "below 1: exact recovery is im"
         verdict += "possible as n grows"
     rows = [
-        ("model", repr(model)),
+        ("model", repr(model) if finite else repr(model).replace(f"n={model.n}, ", "")),
         ("signal", f"{model.signal:.6g} ({verdict})"),
         *_thresholds(model),
-        ("predicted success", f"{theory.predicted_success(model):.3f} for the genie at this n"),
-        *_spectral(model),
     ]
+    if finite:
+        rows += [("predicted success", f"{theory.predicted_success(model):.3f} for the genie at this n")]
+        rows += _spectral(model)
     return "\n".join(f"{name:<19}{text}" for name, text in rows)
 
 

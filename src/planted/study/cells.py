@@ -11,7 +11,6 @@ from typing import Any
 from planted.errors import InputError
 from planted.models import MODELS, BlockModel
 from planted.study import limits
-from planted.study.names import suggestion
 from planted.study.schema import Grid, Range, Shares, Solve, listed
 from planted.study.solving import COMPARED_WITH, solver
 
@@ -107,7 +106,7 @@ def _unknown(name: str, axes: Axes, solve: Solve | None) -> tuple[str, ...]:
     accepted = list(inspect.signature(MODELS[name]).parameters)
     for key in axes:
         if key not in (*accepted, "signal"):
-            raise InputError(f"{name} has no parameter {key}; {suggestion(key, accepted)}")
+            raise InputError(f"{name} has no parameter {key}; choose from {', '.join(accepted)}")
     rho = axes.get("rho", [None])
     shares = isinstance(rho[0], list)
     matrix = bool(axes.keys() & {"P", "Q"}) or (shares and len(rho[0]) > 2)

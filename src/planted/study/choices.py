@@ -15,8 +15,11 @@ def check_figure(figure: Figure, study: Study) -> None:
             raise InputError(f"no estimator is labelled {label}; {suggestion(label, labels)}")
     _check_axes(figure, [*study.swept, *_swept_options(study, figure.estimators or labels)])
     kind = figure.kind
-    if figure.lines and kind not in ("curves", "errors", "time"):
-        raise InputError(f"lines is for curves, errors and time, not for {kind}")
+    if figure.lines and kind not in ("curves", "errors"):
+        raise InputError(f"lines is for curves and errors, not for {kind}")
+    shown = {spec.name for spec in study.estimators if spec.label in (figure.estimators or labels)}
+    if kind == "errors" and shown == {"mle"}:
+        raise InputError("errors counts misclassified vertices, and the verdict of mle has no labelling")
     if kind in ("difference", "scaling") and study.trials.half_width is not None:
         raise InputError(f"{kind} needs a fixed number of trials, such as trials: {study.trials.max}")
     if kind == "difference" and not len(set(figure.estimators or ())) == len(figure.estimators or ()) == 2:

@@ -43,7 +43,7 @@ def _syntax(error: MarkedYAMLError) -> str:
     problem = str(error.problem)
     if "'\\t'" in problem:
         problem = "indent with spaces, not tabs"
-    elif problem.startswith(("mapping values", "found character")):
+    elif problem.startswith(("mapping values", "found character", "expected <block end>")):
         problem += "; check the indentation, and quote text that holds a colon or starts with a symbol"
     elif error.context_mark and error.context_mark.line != error.problem_mark.line:
         problem += f", {error.context} that starts on line {error.context_mark.line + 1}"

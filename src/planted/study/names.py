@@ -10,6 +10,7 @@ def suggestion(name: object, known: Iterable[str]) -> str:
     >>> suggestion("trails", ["title", "trials"]), suggestion("x", ["a", "b"])
     ('did you mean trials?', 'choose from a, b')
     """
-    names = {each.lower(): each for each in known}
+    known = list(known)
+    names = {each.lower(): each for each in reversed(known)}
     near = get_close_matches(str(name).lower(), names, n=1, cutoff=0.65)
-    return f"did you mean {names[near[0]]}?" if near else f"choose from {', '.join(names.values())}"
+    return f"did you mean {names[near[0]]}?" if near else f"choose from {', '.join(known)}"

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -33,12 +34,23 @@ S = TypeVar("S", bound=BaseModel)
 
 
 def _number(value: object) -> Fraction:
+    if isinstance(value, str) and re.fullmatch(r"([\d./]+, +)+[\d./]+", value):
+        raise ValueError(f"write a list in brackets: [{value}]")
     return exact(value, "it")
+
+
+def _ungrouped(value: T) -> T:
+    """In much of the world 10.000 is ten thousand, so it is not read as a count of ten."""
+    if grouped := re.search(r"\b[1-9]\d{0,2}\.000\b", str(value)):
+        raise ValueError(
+            f"{grouped[0]} is ambiguous; write {grouped[0][:-4]} or {grouped[0].replace('.', '')}"
+        )
+    return value
 
 
 def _whole(low: int, high: int) -> Callable[[object], int]:
     def check(value: object) -> int:
-        number = _number(value)
+        number = _number(_ungrouped(value))
         if number.denominator != 1 or not low <= number <= high:
             raise ValueError(f"it must be a whole number from {low} to {high:,}, not {value}")
         return int(number)
@@ -109,8 +121,12 @@ class Section(BaseModel):
         if not isinstance(data, Mapping):
             raise ValueError(f"expected lines of `key: value`, with keys among {', '.join(known)}")
         for key, value in data.items():
+            if ":" in str(key):
+                raise ValueError(f"put a space after the colon in {key}")
+            if key in CATALOGUE and cls is Entry and not data.keys() & {"name", "use"}:
+                raise ValueError(f"write {key} alone, or with options as {{name: {key}, option: value}}")
             if key not in known and cls.model_config["extra"] == "forbid":
-                raise ValueError(f"unknown key {key}; {suggestion(key, known)}")
+                raise ValueError(f"unknown key {key}; {_misplaced(key, cls) or suggestion(key, known)}")
             if value is None:
                 raise ValueError(f"{key} has no value")
         return data
@@ -178,7 +194,7 @@ class Solve(Section):
 class Grid(Section):
     """Each parameter is a number, a list or a range. The cells are their product."""
 
-    n: Sweep[Number] | None = None
+    n: Annotated[Sweep[Number], BeforeValidator(_ungrouped)] | None = None
     """The number of vertices."""
     rho: Rho | None = None
     """The share of community 0, or {shares: [...]} for three communities or more."""
@@ -321,6 +337,16 @@ class Run(Section):
     trials: Trials
     seed: Seed
     jobs: Annotated[int, PlainValidator(_whole(1, 4096))]
+
+
+def _misplaced(key: str, section: type[Section]) -> str | None:
+    if section is StudyFile and key in Grid.model_fields:
+        return "indent it under parameters"
+    return (
+        "it belongs at the top level, unindented"
+        if section is Grid and key in StudyFile.model_fields
+        else None
+    )
 
 
 _PLAIN_WORDS = {
