@@ -6,3 +6,5 @@ rerun-incomplete: true
 # Outputs are named by a hash of all that they depend on, so nothing that .snakemake/ remembers matters.
 rerun-triggers: mtime
 scheduler: greedy
+# All but the source cache, which Snakemake would keep in the home folder. That is often read-only on a cluster.
+shared-fs-usage: [persistence, input-output, software-deployment, software-deployment-cache, sources, storage-local-copies]

@@ -21,7 +21,7 @@ class Journal:
         self.studies = studies
         self.runs: dict[Key, list[Run]] = defaultdict(list)
         #: `done` is in the seconds of the cost model, `rows` counts trials, and the rest are CPU seconds.
-        self.ledger: dict[str, float] = defaultdict(float)
+        self.ledger = manifest.read_ledger(job) | {"done": 0.0}  # a retry adds to the earlier attempts
         self.ledger_path = manifest.ledger(job)
         self.report_seconds = max(0.5, manifest.jobs[job]["seconds"] / manifest.threads(job) / 100)
         self.saved = self.reported = monotonic()
@@ -44,8 +44,8 @@ class Journal:
             yield
         finally:
             self.save()
+            self.report()
         merge_shelf(self.shelf)
-        self.report()
 
     def save(self) -> None:
         runs, self.runs, self.saved = self.runs, defaultdict(list), monotonic()

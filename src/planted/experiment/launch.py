@@ -24,8 +24,9 @@ def launch(
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
     # As options, since Snakemake announces a profile, and would prefer one in the working directory.
     defaults = YAML(typ="safe").load(PROFILES / "default" / "config.yaml")
+    for key, value in defaults.items():
+        command += [f"--{key}", *([] if value is True else value if isinstance(value, list) else [value])]
     command += ["--workflow-profile=none"]
-    command += [f"--{key}" if value is True else f"--{key}={value}" for key, value in defaults.items()]
     if profile:
         command += [f"--profile={_located(profile)}"]
     if cores or not profile:

@@ -12,6 +12,7 @@ EVENTS = ("workflow_started", "run_info", "resources_info")
 PREAMBLE = ("Assuming ", "Building DAG", "Using shell", "Conda environments", "host: ", "Nothing to be done")
 #: Snakemake's ways to say that a job failed. The job's own message is shown instead.
 FAILED = ("RuleException:\nCalledProcessError", "Exiting because a job", "WorkflowError:\nAt least one job")
+LOST = "The scheduler reports that a job failed."
 
 
 class Quiet(logging.Filter):
@@ -21,8 +22,12 @@ class Quiet(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         event, text = str(getattr(record, "event", None)), str(record.msg)
+        if event == "job_error":
+            if verdict := getattr(record, "rule_msg", None):  # a scheduler's, such as a time-out
+                tqdm.write(verdict.partition("For further error details")[0].strip() or LOST, file=sys.stderr)
+            return False
         if record.levelno > logging.INFO:
-            return not text.startswith(FAILED) and event != "job_error"
+            return not text.startswith(FAILED)
         return not (self.running or event in EVENTS or text.startswith(PREAMBLE))
 
 
@@ -54,7 +59,7 @@ class Progress(threading.Thread):
                 for job in list(left):
                     if manifest.complete(job):
                         done[job] = left.pop(job)
-                    else:  # a retry starts its ledger afresh
+                    else:  # a retry counts from 0 again
                         done[job] = max(done[job], min(manifest.read_ledger(job)["done"], left[job]))
                 if live:
                     bar.n = min(sum(done.values()), bar.total)

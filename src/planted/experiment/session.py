@@ -53,11 +53,8 @@ class Session:
     def succeed(self) -> None:
         self.progress.stop()
         self.manifest.tidy()
-        spent, cpu = self.manifest.spent(), sum(os.times()[:4])
-        if spent["rows"]:
-            share = f"; they took {spent['trials'] / cpu:.0%} of the run's {cpu:,.0f} CPU-seconds"
-            elapsed = duration(monotonic() - self.began)
-            _say(f"Ran {spent['rows']:,.0f} trials in {elapsed}{share if self.machine.cores else ''}.")
+        if rows := self.manifest.spent()["rows"]:
+            _say(f"Ran {rows:,.0f} trials in {duration(monotonic() - self.began)}.")
         _say(f"The report is {self.manifest.results / REPORT}")
 
     def fail(self, snakemake_log: str) -> None:

@@ -34,8 +34,8 @@ def simulate(
 
     >>> import planted
     >>> table = simulate(planted.PDS(n=200, rho=0.25, a=30, b=2), ["spectral-one", "genie"], trials=5)
-    >>> table.outcome.eq("success").groupby(table.estimator, observed=True).sum().to_dict()
-    {'spectral-one': 5, 'genie': 5}
+    >>> table.outcome.eq("success").groupby(table.estimator).sum().to_dict()
+    {'genie': 5, 'spectral-one': 5}
     """
     if not isinstance(model, BlockModel):
         raise InputError(f"model must be a PDS, CPDS, CSBM or SBM, not {model!r}")

@@ -137,7 +137,7 @@ def check(studies: Sequence[Study], results: Path, cores: int | None = None, clu
         [
             *lines,
             f"jobs of trials         {len(found.shards):,}",
-            f"core-hours             {found.seconds / 3600:.3g} (about {duration(found.seconds)} on one core)",
+            f"core-hours             {found.seconds / 3600:.3g} ({duration(found.seconds)} on one core)",
             f"peak memory of a job   {found.peak_memory / 1e9:.2f} GB",
             *found.notes(),
         ]
@@ -149,7 +149,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    """>>> duration(4.2), duration(1000), duration(1e5)
+    """In the unit that reads best.
+
+    >>> duration(4.2), duration(1000), duration(1e5)
     ('4 s', '17 min', '28 h')
     """
     size, unit = (1, "s") if seconds < 100 else (60, "min") if seconds < 6000 else (3600, "h")

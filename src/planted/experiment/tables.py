@@ -74,9 +74,7 @@ def trials_frame(model: BlockModel, specs: Sequence[EstimatorSpec], series: Sequ
 
 def read_summary(path: Path) -> pd.DataFrame:
     """Labels stay text, even "NA" or "1"."""
-    return pd.read_csv(
-        path, dtype={"estimator": str}, keep_default_na=False, na_values=[""], float_precision="round_trip"
-    )
+    return pd.read_csv(path, dtype={"estimator": str}, keep_default_na=False, na_values=[""])
 
 
 def read_trials(path: Path) -> pd.DataFrame:

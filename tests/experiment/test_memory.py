@@ -1,0 +1,49 @@
+import subprocess
+import sys
+
+import pytest
+
+import planted
+from planted.study import cost
+from planted.study.resolved import EstimatorSpec
+
+PEAK = """
+import resource, sys, planted
+planted.simulate(planted.{model}, {names}, trials=2, progress=False)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+pytestmark = pytest.mark.thorough
+
+
+def peak_bytes(model, *names):
+    return int(subprocess.check_output([sys.executable, "-c", PEAK.format(model=model, names=names)]))
+
+
+def test_memory_follows_the_edges_and_a_million_vertices_take_under_2_gb():
+    models = [planted.PDS(n=10**power, rho=0.25, a=14.18, b=1) for power in (3, 3, 4, 5, 6)]
+    _, base, *peaks = (peak_bytes(model, "spectral-one") for model in models)  # the first may compile
+    edges = [model.expected_pairs[0] for model in models[2:]]
+    for peak, count in zip(peaks, edges, strict=True):
+        print(f"{base / 1e6:.0f} MB, and {(peak - base) / 1e6:.0f} MB more for {count:.3g} edges")
+    assert peaks[-1] < 2e9
+    assert (peaks[-1] - base) / edges[-1] < 1.5 * (peaks[-2] - base) / edges[-2]
+    assert peaks[0] - base < 1.5 * (peaks[-2] - base) / edges[-2] * edges[0] + 20e6
+
+
+@pytest.mark.parametrize(
+    ("model", "names"),
+    [
+        (planted.PDS(n=200_000, rho=0.25, a=2, b=2.2), ("spectral-one", "polished")),  # in the bulk
+        (planted.PDS(n=200_000, rho=0.25, a=13, b=1), ("mle",)),
+        (planted.CPDS(n=30_000, rho=0.25, t=100, p=0.7, q=0.4), ("spectral-two", "spectral-reduced", "mle")),
+        (planted.CSBM(n=200_000, rho=0.5, t=3, p1=0.6, p2=0.5, q=0.45), ("spectral-two", "tuned-two")),
+    ],
+    ids=repr,
+)
+def test_the_estimate_of_memory_is_never_too_low(model, names):
+    measured, estimate = (
+        peak_bytes(model, *names),
+        cost.trial_bytes(model, [EstimatorSpec(x, x) for x in names]),
+    )
+    print(f"{measured / 1e9:.2f} GB measured, {estimate / 1e9:.2f} GB estimated")
+    assert measured <= estimate
