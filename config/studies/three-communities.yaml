@@ -7,11 +7,11 @@ parameters:
   - n: 1500
     rho: {shares: [1/3, 1/3, 1/3]}
     P: [[0.85, 0.15, 0.15], [0.15, 0.85, 0.15], [0.15, 0.15, 0.85]]
-    signal: {from: 0.4, to: 2.2, steps: 10}
+    signal: {from: 0.4, to: 1.75, steps: 10}
   - n: 1500
     rho: {shares: [0.4, 0.35, 0.25]}
     P: [[0.9, 0.2, 0.1], [0.2, 0.8, 0.3], [0.1, 0.3, 0.85]]
-    signal: {from: 0.4, to: 2.2, steps: 10}
+    signal: {from: 0.4, to: 1.75, steps: 10}
 estimators:
   - spectral-two
   - polished

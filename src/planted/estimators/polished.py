@@ -33,7 +33,7 @@ def polished(model: BlockModel) -> Estimator:
                 summits.append(climb(likelihood, graph, labels, stream.child(f"climb {number}")))
         return likelihood.best(graph, np.array(summits))
 
-    return Estimator(estimate, starts[1].constants)
+    return Estimator(estimate)
 
 
 def climb(likelihood: Likelihood, graph: Graph, labels: Labels, stream: Stream) -> Labels:

@@ -30,7 +30,7 @@ TIME = (
 )
 UNCENSORED = (
     "With t·p = a and t·q = b held fixed, the censored model's divergence tends to the uncensored one's. "
-    "Revealing more pairs only hides which of them could have been edges, so recovery gets harder."
+    "The edges stay as they are while the counts of absent pairs grow noisier, so recovery gets harder."
 )
 
 _PREDICTION = (

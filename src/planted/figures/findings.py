@@ -28,7 +28,7 @@ def of_diagram(grid: Grid) -> str:
     name = shown_names(rows).iloc[0]
     if not lower.size or rows["signal"].nunique() == 1:
         return " ".join([f"{name} {_rate_range(rows)}.", *_surprises(rows)])
-    ends = dict.fromkeys(f"{np.median(end):.2f}" for end in (upper, lower) if end.size)
+    ends = sorted({f"{np.median(end):.2f}" for end in (upper, lower) if end.size}, key=float)
     first, last = np.quantile(lower, [0.1, 0.9])
     text = (
         f"{name}: the 50% line lies at a median signal of {' to '.join(ends)} "

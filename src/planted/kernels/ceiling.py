@@ -44,7 +44,7 @@ def eigenvalue_ceiling(
         uniform, held = next_uniform(held)
         following[i] = uniform - 0.5 if scales[i] else 0.0
         square += following[i] ** 2
-    # No section of the unit cube has an area above √2 (Ball), and a 4-ball has the volume π²r⁴/2.
+    # A section of the unit cube of codimension 4 has a volume of at most 4 (Ball), and a 4-ball has π²r⁴/2.
     overlap = (chance / (2 * math.pi**2)) ** 0.25 / math.sqrt(square)
     top = 2.0**31 / (max_degree + 1) - 1
     unit, error = _round(following, math.sqrt(square), scales, inverses, top, rounded.reshape(-1), current)
