@@ -27,9 +27,10 @@ def recover(graph, model, plan, threshold=0.0):
     for y, z in plan:
         mean = model.alpha * (model.P - y * (1 - model.P))
         values, ideal = np.linalg.eigh(root[:, None] * mean * root)
-        _, vectors = linalg.eigh(present - y * absent)
+        matrix = present - y * absent
         for i, value in enumerate(values):
-            vector = vectors[:, i if value < 0 else n - len(values) + i]
+            rank = i if value < 0 else n - len(values) + i
+            vector = linalg.eigh(matrix, subset_by_index=[rank, rank])[1][:, 0]
             terms.append(value * (ideal[:, i] * root) @ z * vector)
     candidates = []
     for signs in product((1, -1), repeat=len(terms)):

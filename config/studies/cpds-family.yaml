@@ -9,5 +9,6 @@ parameters:
   q: {from: 0, to: 1, steps: 11}
 estimators:
   - spectral-one
+  - mle
 trials: {half_width: 0.15, max: 60}
 seed: 0

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import block_diag
+from scipy.sparse.linalg import eigsh
 
 from planted import CPDS, CSBM, PDS
 from planted.errors import NotConverged
@@ -90,3 +91,15 @@ def test_the_bits_depend_on_neither_company_nor_layout_nor_storage_order(monkeyp
 def test_too_few_iterations_are_reported():
     with pytest.raises(NotConverged):
         eigenvectors(PDS(600, 0.25, 12, 10).sample()[0], [Request(1, 0, 2, 0, max_iterations=5)])
+
+
+@pytest.mark.thorough
+def test_an_eigenvector_at_the_edge_of_a_large_bulk_is_not_mixed_with_the_next():
+    """The gap there is so small that a residual of 1e-3 alone would leave a mean error of 0.16."""
+    errors = []
+    for trial in range(8):
+        graph, _ = PDS(100_000, 0.25, 12, 1).sample(0, trial)
+        exact = eigsh(graph.to_matrices()[0], 2, which="LA", tol=1e-5, v0=np.ones(graph.n))[1][:, 0]
+        ours = eigenvectors(graph, [Request(1, 0, 2, 0)])[1]
+        errors.append(np.linalg.norm(ours - (ours @ exact) * exact))
+    assert np.mean(errors) < 0.05

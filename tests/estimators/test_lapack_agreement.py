@@ -21,15 +21,20 @@ FULL = [
     PDS(1000, 0.25, 9, 30),
     CPDS(1000, 0.25, 100, 0.19, 0.05),
     CPDS(1000, 0.25, 100, 0.41, 0.65),
-    CSBM(1000, 0.3, 6, 0.9, 0.6, 0.2),
+    CSBM(1000, 0.3, 8, 0.9, 0.6, 0.2),
     CSBM(1000, 0.5, 10.4, 0.9, 0.1, 0.5),
 ]
 
 
 @pytest.mark.parametrize(
-    "model", [*QUICK, *(pytest.param(model, marks=pytest.mark.thorough) for model in FULL)], ids=str
+    ("model", "trials"),
+    [
+        *((model, 200) for model in QUICK),
+        *(pytest.param(model, 1000, marks=pytest.mark.thorough) for model in FULL),
+    ],
+    ids=str,
 )
-def test_outcomes_agree(model):
+def test_outcomes_agree(model, trials):
     threshold = 0
     if model.planted:
         estimator, plan = spectral_one(model), plain.planted_plan(model)
@@ -38,13 +43,13 @@ def test_outcomes_agree(model):
     else:
         estimator, (plan, threshold) = spectral_one(model), plain.uncensored_plan(model)
     ours, theirs = [], []
-    for trial in range(200):
+    for trial in range(trials):
         graph, truth = model.sample(0, trial)
         ours.append(
             plain.exact(model, estimator.estimate(graph, estimator_stream(model, 0, trial, "")), truth)
         )
         theirs.append(plain.exact(model, plain.recover(graph, model, plan, threshold), truth))
     agreed = sum(a == b for a, b in zip(ours, theirs, strict=True))
-    print(f"{model}: {sum(theirs)} successes, {agreed} of 200 agree")
-    assert 20 <= sum(theirs) <= 180  # on the transition
-    assert agreed >= 198
+    print(f"{model}: {sum(theirs)} successes, {agreed} of {trials} agree")
+    assert 0.1 * trials <= sum(theirs) <= 0.9 * trials  # on the transition
+    assert agreed >= 0.99 * trials

@@ -8,11 +8,12 @@ from planted.study import cost
 from planted.study.resolved import EstimatorSpec
 
 PEAK = """
-import resource, sys, planted
+import pathlib, planted
 planted.simulate(planted.{model}, {names}, trials=2, progress=False)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+# Not ru_maxrss, which starts from the parent's peak.
+print(1024 * int(pathlib.Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]))
 """
-pytestmark = pytest.mark.thorough
+pytestmark = [pytest.mark.thorough, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 
 
 def peak_bytes(model, *names):

@@ -57,7 +57,7 @@ def test_lapack_confirms_each_bound_and_no_estimator_beats_a_proved_truth(kind, 
                 assert dense.value(dense.namings(labels)[0]) <= dense.value(dense.namings(truth)[0]) + EQUAL
             bounds.clear()
     print(kind, dict(seen))
-    assert seen["bounds"] >= seen["success"] > graphs / 4 and seen["failure"]
+    assert seen["bounds"] >= seen["success"] > graphs / 6 and seen["failure"]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -78,10 +78,10 @@ def test_the_forecast_sees_the_loss_to_eigenvector_noise(model, rate):
     ids=str,
 )
 def test_the_reference_rates_are_matched_or_beaten(model, trials, rates):
-    ours = successes(model, COMPARED, trials).mean()
+    ours = successes(model, COMPARED, 600).mean()
     print(model, ours[COMPARED].round(3).tolist())
     for name, rate in zip(COMPARED, rates, strict=True):
-        assert ours[name] >= rate - 2 * math.sqrt(2 * rate * (1 - rate) / trials), name
+        assert ours[name] >= rate - 2 * math.sqrt(rate * (1 - rate) * (1 / trials + 1 / 600)), name
 
 
 @pytest.mark.thorough

@@ -19,7 +19,7 @@ def test_quick_runs_to_a_report_and_a_second_run_does_nothing(tmp_path):
         tmp_path, studies=QUICK, results=2024, shard_seconds=modelled_seconds(QUICK) * 0.6
     ).splitlines()
     assert lines[-1] == f"The report is {results / 'report.html'}"
-    assert len([line for line in lines if "% |" not in line]) <= 5
+    assert len([line for line in lines if "% |" not in line]) <= 6
     assert f"Ran {stored_trials(results):,} trials" in lines[-2]
     first = published(results)
     names = ("summary.csv", "trials.parquet", "provenance.json", "figures/diagram.png", "figures/diagram.pdf")

@@ -8,5 +8,6 @@ parameters:
   q: {from: 0, to: 1, steps: 33}
 estimators:
   - spectral-one
+  - mle
 trials: {half_width: 0.03, max: 1200}
 seed: 0

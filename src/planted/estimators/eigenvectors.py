@@ -12,6 +12,7 @@ from planted.graphs.graph import Graph
 from planted.kernels.lanczos import lanczos
 
 TOLERANCE = 1e-3  # on the residual, relative to the eigenvalue
+ANGLE = 0.2  # on the residual, relative to the gap, which closes as n grows at the edge of the bulk
 MAX_ITERATIONS = 300  # enough for an eigenvalue at the edge of the bulk, at any n
 
 
@@ -47,7 +48,7 @@ def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
 def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -> list[Array | None]:
     # Only the rows that Lanczos reaches take up memory.
     basis = np.empty((len(requests), min(requests[0].max_iterations, graph.n) + 1, graph.n), np.float32)
-    vectors, steps = lanczos(*graph.arrays, *_as_arrays(requests), TOLERANCE, basis, careful)
+    vectors, steps = lanczos(*graph.arrays, *_as_arrays(requests), TOLERANCE, ANGLE, basis, careful)
     del basis
     return [
         vectors[m, : r.top + r.bottom] if steps[m] >= 0 else None if careful else _solve(graph, (r,), True)[0]

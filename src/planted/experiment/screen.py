@@ -3,15 +3,19 @@
 import logging
 import sys
 import threading
+from itertools import count
 
 from tqdm import tqdm
 
-from planted.experiment.manifest import Manifest
+from planted.experiment.manifest import PILOT, Manifest
 
 EVENTS = ("workflow_started", "run_info", "resources_info")
 PREAMBLE = ("Assuming ", "Building DAG", "Using shell", "Conda environments", "host: ", "Nothing to be done")
 #: Snakemake's ways to say that a job failed. The job's own message is shown instead.
 FAILED = ("RuleException:\nCalledProcessError", "Exiting because a job", "WorkflowError:\nAt least one job")
+FIRST_JOB = "Waiting for the first job, which on a new installation compiles the kernels: up to a minute."
+PATIENCE = 16  # half seconds, before that is said
+EARLY = "{percentage:3.0f}% |{bar:30}| {elapsed} gone"  # until there is a pace to go by
 LOST = "The scheduler reports that a job failed."
 
 
@@ -46,12 +50,17 @@ class Progress(threading.Thread):
 
     def run(self) -> None:
         manifest = self.manifest
+        # Compiling is no part of the work that the bar measures, and would spoil its pace.
+        for tick in count():
+            if PILOT not in manifest.jobs or manifest.complete(PILOT) or self.finished.wait(0.5):
+                break
+            if tick == PATIENCE:
+                print(FIRST_JOB, file=sys.stderr, flush=True)
         left = {job: each["seconds"] for job, each in manifest.jobs.items() if not manifest.complete(job)}
         done = dict.fromkeys(left, 0.0)
         live = sys.stderr.isatty()  # a terminal gets one bar; a log file, a line now and then
-        style = "{percentage:3.0f}% |{bar:30}| {elapsed} gone, {remaining} left"
         with tqdm(
-            total=sum(left.values()), bar_format=style, leave=False, smoothing=0, disable=not live
+            total=sum(left.values()), bar_format=EARLY, leave=False, smoothing=0, disable=not live
         ) as bar:
             waited = 0.0
             while not self.finished.wait(pause := max(1 if live else max(30, waited / 20), len(left) / 100)):
@@ -61,9 +70,10 @@ class Progress(threading.Thread):
                         done[job] = left.pop(job)
                     else:  # a retry counts from 0 again
                         done[job] = max(done[job], min(manifest.read_ledger(job)["done"], left[job]))
+                bar.n = min(sum(done.values()), bar.total)
+                bar.bar_format = EARLY + ", {remaining} left" * (bar.n > 0.02 * bar.total or waited > 120)
                 if live:
-                    bar.n = min(sum(done.values()), bar.total)
                     bar.refresh()
                 else:
-                    line = tqdm.format_meter(sum(done.values()), bar.total, waited, bar_format=style)
+                    line = tqdm.format_meter(bar.n, bar.total, waited, bar_format=bar.bar_format)
                     print(line, file=sys.stderr, flush=True)

@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # `fastmath` is stated because a kernel would otherwise inherit it from whichever caller compiled it first.
 SETTINGS: dict[str, object] = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": False}
+SETTINGS["no_cfunc_wrapper"] = True  # nothing calls a kernel from C, and each wrapper takes time to compile
 
 
 def kernel(function: Function) -> Function:

@@ -27,14 +27,15 @@ SMALL_BASIS = 2048  # entries. A small graph's basis fills the space, and is kep
 @kernel
 def lanczos(
     layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], weights: Floats, wanted: Array,
-    tolerance: float, basis: Array, careful: bool,
+    tolerance: float, angle: float, basis: Array, careful: bool,
 ) -> tuple[Array, Array]:  # fmt: skip
     """Eigenvectors of one or two matrices, weights[m, 0]·present + weights[m, 1]·absent.
 
     Matrix m wants wanted[m, 0] from the top of its spectrum and wanted[m, 1] from the bottom, each to a
-    residual of `tolerance`·|λ|. `basis` is room for (matrices, steps + 1, n) float32 values. Returns the unit
-    vectors, as (matrices, most wanted, n) by decreasing eigenvalue, and the steps taken, or −1 for a matrix
-    that ran out of them or got a false copy, which a `careful` run, with the whole basis orthogonal, cannot.
+    residual of `tolerance`·|λ|, and while steps remain, of `angle` times its gap to the unwanted eigenvalues.
+    `basis` is room for (matrices, steps + 1, n) float32 values. Returns the unit vectors, as (matrices, most
+    wanted, n) by decreasing eigenvalue, and the steps taken, or −1 for a matrix that ran out of them or got
+    a false copy, which a `careful` run, with the whole basis orthogonal, cannot.
     Isolated vertices get exact zeros, as do eigenvectors that the rest has no room for.
     """
     matrices, steps, n = basis.shape[0], basis.shape[1] - 1, basis.shape[2]
@@ -77,8 +78,8 @@ def lanczos(
                 ready = j >= max(due[m], count - 1) and not breakdowns[m]
             if ready or (j == steps - 1 and j >= count - 1):
                 wait = _form_converged(
-                    alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance, ritz, basis[m], formed[m],
-                    vectors[m],
+                    alpha[m, : j + 1], beta[m, : j + 1], wanted[m], tolerance,
+                    angle if j < steps - 1 else np.inf, ritz, basis[m], formed[m], vectors[m],
                 )  # fmt: skip
                 due[m], taken[m] = j + wait, -1 if wait else j + 1
     for m in range(matrices):
@@ -91,8 +92,8 @@ def lanczos(
 
 @kernel
 def _form_converged(
-    alpha: Floats, beta: Floats, wanted: Array, tolerance: float, ritz: Floats, basis: Array, formed: Floats,
-    vectors: Array,
+    alpha: Floats, beta: Floats, wanted: Array, tolerance: float, angle: float, ritz: Floats, basis: Array,
+    formed: Floats, vectors: Array,
 ) -> int:  # fmt: skip
     """Form the wanted Ritz vectors that have converged since the last call; all afresh if none is left.
 
@@ -106,6 +107,9 @@ def _form_converged(
         values[place] = value = eigenvalue(alpha, beta, index)
         eigenvector(alpha, beta, value, ritz, place)
         residual, allowed = beta[-1] * abs(ritz[place, size - 1]), tolerance * abs(value)
+        if residual <= allowed and size > count:
+            unwanted = eigenvalue(alpha, beta, size - 1 - wanted[0] if place < wanted[0] else wanted[1])
+            allowed = min(allowed, max(allowed / 30, angle * abs(value - unwanted)))
         if not residual <= allowed:
             # The residual falls by e^gain a step, where the bulk is a semicircle of centre α and radius 2β.
             gain = max(math.acosh(max(abs(value - alpha[-1]) / (2 * beta[-1]), 1.0)), 0.3)

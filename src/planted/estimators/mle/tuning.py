@@ -19,7 +19,7 @@ def plain(images: list[Suspects], start: Start) -> list[Relaxation]:
     """d in proportion to the margins, raised for weak vertices. Mirror images have one R, so they share d."""
     remainder = Remainder(images[0])
     shape = np.maximum(remainder.flips.margins[remainder.vertices], FLOOR * remainder.row_norms())
-    shape = np.maximum(shape, 0.05 * (shape.sum() / shape.size or 1.0))
+    shape = np.maximum(shape, 0.05 * max(shape.mean(), 1e-6 * remainder.flips.objective.size) or 1.0)
     diagonal = remainder.diagonal(shape, ENOUGH, 1.04, start)
     swapped = np.concatenate([diagonal[part] for part in reversed(remainder.parts)])
     return [Relaxation(remainder, diagonal), *(Relaxation(Remainder(each), swapped) for each in images[1:])]
