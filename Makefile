@@ -22,7 +22,12 @@ validate: install-tests  ## the long, seeded checks
 
 benchmark: $(UV)  ## the figures of docs/speed.md
 	$(SYNC) --group benchmark
-	python benchmarks/speed.py
+	python benchmarks/speed.py --plot docs/speed.png
+
+gallery: figures  ## refresh docs/gallery.md, with the two studies that are not in the default run
+	$(SYNC) --extra sdp
+	snakemake --cores $(CORES) --config studies=config/studies/scaling.yaml,config/studies/sdp.yaml
+	python docs/gallery/refresh.py results
 
 install: $(UV)
 	$(SYNC)
