@@ -8,7 +8,7 @@ parameters:
   n: [50, 80, 130]
   rho: 1/2
   b: 1
-  signal: {from: 0.3, to: 1.3, steps: 6}
+  signal: {from: 0.3, to: 1.05, steps: 6}
 estimators:
   - spectral-one
   - sdp

@@ -50,6 +50,8 @@ class Likelihood:
 
 def classify(model: BlockModel, scores: Floats, stream: Stream) -> Labels:
     """The K vertices that most favour community 0 in a planted model, otherwise each vertex's best one."""
+    if scores.shape[1] != model.k:
+        raise ValueError(f"scores need a column for each of the {model.k} communities")
     return rounding.classify(np.ascontiguousarray(scores.T), model.K if model.planted else 0, stream.state())
 
 

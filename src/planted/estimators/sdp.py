@@ -7,6 +7,7 @@ and A is spectral-one's matrix.
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 
 import cvxpy as cp
 import numpy as np
@@ -44,7 +45,7 @@ def sdp_exact(model: BlockModel) -> Estimator:
 
 
 def _rounded(model: BlockModel, Z: Floats, stream: Stream) -> Labels:
-    return classify(model, np.rint(Z.diagonal()[:, None] / RESOLUTION), stream)
+    return classify(model, np.outer(np.rint(Z.diagonal() / RESOLUTION), [1, 0]), stream)
 
 
 def _solver(model: BlockModel) -> Callable[[Graph], Floats]:
@@ -69,6 +70,7 @@ def _solve(A: Floats, K: int) -> Floats | None:
     Z = cp.Variable(A.shape, PSD=True)
     constraints = [cp.upper_tri(Z) >= 0, cp.diag(Z) <= 1, cp.trace(Z) == K, cp.sum(Z) / K == K]
     problem = cp.Problem(cp.Maximize(cp.sum(cp.multiply(A / (np.abs(A).max() or 1), Z))), constraints)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # the status says the same
+    # The status says the same as the warning or the error.
+    with warnings.catch_warnings(action="ignore", category=UserWarning), suppress(cp.SolverError):
         problem.solve(cp.SCS, eps=TOLERANCE, max_iters=MAX_ITERATIONS)
     return np.asarray(Z.value) if problem.status == cp.OPTIMAL else None

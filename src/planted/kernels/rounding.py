@@ -113,7 +113,7 @@ def round_combinations(
 
 @kernel
 def classify(scores: Floats, planted: int, state: Array) -> Labels:
-    """The `planted` vertices of highest scores[0] or, if that is 0, the r of each highest scores[r, v].
+    """The `planted` vertices of highest scores[0] − scores[1] or, if that is 0, each vertex's best r.
 
     Ties are broken at random. Scores that differ by rounding alone are ties.
     """
