@@ -29,7 +29,7 @@ def test_a_clear_set_is_recovered_whether_denser_or_sparser(model):
 
 
 def test_the_relaxation_bounds_the_densest_set_and_is_exact_only_at_one():
-    model, exact = PDS(12, 0.5, 4.4, 0.7), 0
+    model, exact = PDS(12, 0.5, 3.6, 1), 0
     sets = np.array([np.isin(range(12), members) for members in combinations(range(12), 6)], dtype=float)
     for trial in range(20):
         graph, _ = model.sample(trial=trial)
