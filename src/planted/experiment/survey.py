@@ -1,6 +1,6 @@
 """What some studies still need, given the store: the start of every run, and all of `planted check`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -84,13 +84,14 @@ class Survey:
             f"{path} is damaged, so its trials are computed again. `planted prune` removes it."
             for path in self.held.damaged
         ]
+        by_cause: dict[str, Counter[str]] = defaultdict(Counter)
         for balance in self.balances:
-            lines += [
-                f"{balance.pinned.study.name}: {count:,} stored trials of {label} cannot be reused: "
-                f"{cause} changed."
-                for (label, cause), count in balance.stale.items()
-            ]
-        return lines
+            for (label, cause), count in balance.stale.items():
+                by_cause[cause][label] += count
+        return lines + [
+            f"{counts.total():,} stored trials of {_listed([*counts])} cannot be reused: {cause} changed."
+            for cause, counts in by_cause.items()
+        ]
 
     def outline(self) -> str:
         stored = sum(balance.stored for balance in self.balances)
