@@ -84,5 +84,7 @@ def main():
 
 
 if __name__ == "__main__":
+    # Until it has freed a large block, glibc maps each big array afresh, which can slow SciPy threefold.
+    bytearray(30_000_000)
     with threadpool_limits(1):
         main()

@@ -16,5 +16,5 @@ estimators:
   - spectral-two
   - polished
   - genie
-trials: {half_width: 0.1, max: 200}
+trials: 150
 seed: 0

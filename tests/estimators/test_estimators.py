@@ -215,3 +215,13 @@ def test_entrywise_errors_match_lapack():
     first_order = matrix @ ideal / (17 / 2 * math.log(400))
     expected = [20 * abs(u - target).max() for target in (first_order, ideal)]
     assert [error[1] for error in entrywise_errors(model, 0, 0)] == pytest.approx(expected, abs=0.01)
+
+
+def test_polishing_a_useless_start_takes_few_passes_over_a_large_graph(monkeypatch):
+    """The degrees of a symmetric model say nothing, so that start has half of the vertices to move."""
+    model, passes, scores = SBM(300_000, 0.5, 8, 8, 1), [], Likelihood.scores
+    monkeypatch.setattr(Likelihood, "scores", lambda *arguments: passes.append(1) or scores(*arguments))
+    graph, truth = model.sample()
+    labels = polished(model).estimate(graph, estimator_stream(model, 0, 0, "polished"))
+    assert count_errors(model, labels, truth) == 0
+    assert len(passes) < 40

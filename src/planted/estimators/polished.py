@@ -39,7 +39,7 @@ def polished(model: BlockModel) -> Estimator:
 def climb(likelihood: Likelihood, graph: Graph, labels: Labels, stream: Stream) -> Labels:
     """Raise the likelihood until no move of one vertex (with K fixed, no swap of two) raises it further.
 
-    All vertices move at once while that helps, which is quick; then they move one by one, which cannot cycle.
+    Many vertices move at once while that helps, which is quick; then one by one, which cannot cycle.
     """
     model, value = likelihood.model, likelihood.of(graph, labels)
     while True:
@@ -50,11 +50,23 @@ def climb(likelihood: Likelihood, graph: Graph, labels: Labels, stream: Stream) 
         if gain <= GAIN:
             # A random order settles equal gains, so that vertex numbers do not.
             order = stream.generator().permutation(graph.n)
+            while gain <= GAIN and np.count_nonzero(moved != labels) > SHORTLIST:
+                moved = _half_of(moved, labels, order)
+                gain = likelihood.of(graph, moved) - value
+        if gain <= GAIN:
             moved = (_swaps if model.planted else _flips)(likelihood, graph, labels, scores, order)
             gain = likelihood.of(graph, moved) - value if (moved != labels).any() else 0.0
             if gain <= GAIN:
                 return labels
         labels, value = moved, value + gain
+
+
+def _half_of(moved: Labels, labels: Labels, order: Counts) -> Labels:
+    """Undo every other move out of each community, which keeps the size of a planted set."""
+    changed, half = order[(moved != labels)[order]], moved.copy()
+    for r in np.unique(labels[changed]):
+        half[changed[labels[changed] == r][::2]] = r
+    return half
 
 
 def _couplings(likelihood: Likelihood, graph: Graph, vertices: Counts) -> list[tuple[Floats, Floats]]:
