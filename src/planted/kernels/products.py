@@ -35,7 +35,8 @@ def _sparse_sums(ends: Array, tiles: Array, x: Array, record: Lanes) -> Array:
     """A vertex's entries and sums are the halves of one record, so a pair costs two loads and two stores."""
     n, width = len(x), simd.lane_count(record)
     half, entries = width // 2, x.reshape(-1)
-    records = np.empty(n * width, np.int32)
+    room = np.empty(n * (width + half), np.int32)  # as two blocks, malloc would unmap them after each product
+    records, sums = room[: n * width], room[n * width :]
     for v in range(n):
         for lane in range(half):
             records[v * width + lane], records[v * width + half + lane] = entries[v * half + lane], 0
@@ -49,7 +50,6 @@ def _sparse_sums(ends: Array, tiles: Array, x: Array, record: Lanes) -> Array:
             simd.store(rows, u, first + simd.raise_half(second))
             simd.store(columns, v, second + simd.raise_half(first))
         start = tiles[tile, 2]
-    sums = np.empty(n * half, np.int32)
     for v in range(n):
         for lane in range(half):
             sums[v * half + lane] = records[v * width + half + lane]
