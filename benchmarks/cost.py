@@ -23,7 +23,7 @@ from planted.study.catalogue import CATALOGUE, check_applies
 from planted.study.resolved import EstimatorSpec
 from planted.theory.prediction import predicted_success
 
-CELLS = 60  # in each band of the signal
+CELLS = 120  # in each band of the signal
 SECONDS = 0.02  # of trials for each cell and estimator, or one trial
 LARGEST = 100_000
 MOST_PAIRS = 3e6
@@ -76,10 +76,10 @@ def per_trial(model: BlockModel, methods: dict) -> tuple[float, float]:
 def fit(samples: list[tuple[BlockModel, float]]) -> list[float]:
     """Non-negative rates that are right on average, for errors in proportion to the time."""
     terms, seconds = np.array([cost.terms(model) for model, _ in samples]), np.array([s for _, s in samples])
-    units, expected = terms.mean(axis=0), seconds
-    for _ in range(20):
+    units, expected = terms.mean(axis=0).clip(min=1), seconds
+    for _ in range(100):
         rates = nnls(terms / units / expected[:, None], seconds / expected)[0] / units
-        expected = terms @ rates
+        expected = (expected + terms @ rates) / 2  # damped, or it can oscillate
     return [float(f"{rate:.2g}") for rate in rates]
 
 

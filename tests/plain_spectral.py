@@ -20,8 +20,11 @@ def log_posterior(present, absent, model, labels):
     return pairs.sum() / 2 + (0 if model.planted else np.log(model.shares)[labels].sum())
 
 
-def recover(graph, model, plan, threshold=0.0):
-    """`plan` lists (y, z): the score should approximate the sum of A(y)·z."""
+def likeliest(graph, model, plan, threshold=0.0):
+    """The candidates of highest likelihood: the papers leave a tie open.
+
+    `plan` lists (y, z): the score should approximate the sum of A(y)·z.
+    """
     present, absent = dense(graph)
     n, root, terms = model.n, np.sqrt(model.sizes), []
     for y, z in plan:
@@ -37,7 +40,8 @@ def recover(graph, model, plan, threshold=0.0):
         score = np.dot(signs, terms)
         cut = np.sort(score)[-model.K - 1] if model.planted else threshold
         candidates.append((score <= cut).astype(int))
-    return max(candidates, key=lambda labels: log_posterior(present, absent, model, labels))
+    values = np.array([log_posterior(present, absent, model, labels) for labels in candidates])
+    return np.array(candidates)[values >= values.max() - 1e-6]
 
 
 def planted_plan(model):

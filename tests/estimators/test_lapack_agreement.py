@@ -48,8 +48,12 @@ def test_outcomes_agree(model, trials):
         ours.append(
             plain.exact(model, estimator.estimate(graph, estimator_stream(model, 0, trial, "")), truth)
         )
-        theirs.append(plain.exact(model, plain.recover(graph, model, plan, threshold), truth))
-    agreed = sum(a == b for a, b in zip(ours, theirs, strict=True))
-    print(f"{model}: {sum(theirs)} successes, {agreed} of {trials} agree")
-    assert 0.1 * trials <= sum(theirs) <= 0.9 * trials  # on the transition
+        theirs.append(
+            {plain.exact(model, each, truth) for each in plain.likeliest(graph, model, plan, threshold)}
+        )
+    agreed = sum(outcome in allowed for outcome, allowed in zip(ours, theirs, strict=True))
+    print(
+        f"{model}: {agreed} of {trials} agree; a tie allows either outcome in {theirs.count({True, False})}"
+    )
+    assert 0.1 * trials <= theirs.count({True}) <= 0.9 * trials  # on the transition
     assert agreed >= 0.99 * trials

@@ -20,15 +20,16 @@ def peak_bytes(model, *names):
     return int(subprocess.check_output([sys.executable, "-c", PEAK.format(model=model, names=names)]))
 
 
-def test_memory_follows_the_edges_and_a_million_vertices_take_under_2_gb():
-    models = [planted.PDS(n=10**power, rho=0.25, a=14.18, b=1) for power in (3, 3, 4, 5, 6)]
+@pytest.mark.parametrize(("a", "b", "in_bulk"), [(35.7, 10, False), (14.18, 1, True)])
+def test_memory_follows_the_edges_and_a_million_vertices_take_under_2_gb(a, b, in_bulk):
+    """An eigenvalue in the bulk also needs up to 300 Lanczos vectors, and more of them as n grows."""
+    models = [planted.PDS(n=10**power, rho=0.25, a=a, b=b) for power in (4, 4, 5, 6)]
     _, base, *peaks = (peak_bytes(model, "spectral-one") for model in models)  # the first may compile
-    edges = [model.expected_pairs[0] for model in models[2:]]
-    for peak, count in zip(peaks, edges, strict=True):
-        print(f"{base / 1e6:.0f} MB, and {(peak - base) / 1e6:.0f} MB more for {count:.3g} edges")
+    for peak, model in zip(peaks, models[2:], strict=True):
+        edges = model.expected_pairs[0]
+        print(f"{model}: {peak / 1e6:.0f} MB, of which {(peak - base) / edges:.1f} bytes an edge")
+        assert peak - base < 10 * edges + 4 * 301 * model.n * in_bulk
     assert peaks[-1] < 2e9
-    assert (peaks[-1] - base) / edges[-1] < 1.5 * (peaks[-2] - base) / edges[-2]
-    assert peaks[0] - base < 1.5 * (peaks[-2] - base) / edges[-2] * edges[0] + 20e6
 
 
 @pytest.mark.parametrize(

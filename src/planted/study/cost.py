@@ -11,6 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from planted.errors import InputError
 from planted.models import BlockModel
 from planted.study.resolved import Budget, EstimatorSpec
@@ -30,9 +32,27 @@ SERIES_BYTES = 10_000  # a row of the summary, and its cell
 
 
 def terms(model: BlockModel) -> tuple[float, ...]:
-    """What the rates multiply. Above 8% density pairs are bits, and cost no more. A large n misses caches."""
-    pairs = min(sum(model.expected_pairs), 0.08 * model.n**2 / 2 * (1 + model.censored))
-    return 1.0, model.n, pairs, pairs * math.log1p(model.n / 5_000)
+    """What the rates multiply. Dense pairs are bits, and cost no more. A large n misses caches, and needs
+    more steps for an eigenvalue in the bulk.
+    """
+    pairs = min(sum(model.expected_pairs), 0.025 * model.n**2 / 2 * (1 + model.censored))
+    return (
+        1.0,
+        model.n,
+        pairs,
+        pairs * math.log1p(model.n / 5_000),
+        pairs * model.n ** (1 / 3) * _in_bulk(model),
+    )
+
+
+def _in_bulk(model: BlockModel) -> bool:
+    """Roughly, for y = 1: an eigenvalue is seen at λ* + variance/λ*, and the bulk ends at 2√variance."""
+    mean = model.alpha * (2 * model.P - 1 if model.censored else model.P)
+    variances = ((model.alpha if model.censored else mean) - mean**2) @ model.sizes
+    least = np.abs(np.linalg.eigvalsh(mean * np.sqrt(np.outer(model.sizes, model.sizes)))).min()
+    if least < 1e-9:  # it has no eigenvector to look for
+        return False
+    return bool(least**2 < variances.min() or least + variances.min() / least < 1.9 * variances.max() ** 0.5)
 
 
 def band(model: BlockModel) -> int:
