@@ -33,7 +33,7 @@ SERIES_BYTES = 10_000  # a row of the summary, and its cell
 
 def terms(model: BlockModel) -> tuple[float, ...]:
     """What the rates multiply. Dense pairs are bits, and cost no more. A large n misses caches, and needs
-    more steps for an eigenvalue in the bulk.
+    more steps for an eigenvalue in the bulk: √n stands for both together.
     """
     pairs = min(sum(model.expected_pairs), 0.025 * model.n**2 / 2 * (1 + model.censored))
     return (
@@ -41,7 +41,7 @@ def terms(model: BlockModel) -> tuple[float, ...]:
         model.n,
         pairs,
         pairs * math.log1p(model.n / 5_000),
-        pairs * model.n ** (1 / 3) * _in_bulk(model),
+        pairs * math.sqrt(model.n) * _in_bulk(model),
     )
 
 
