@@ -42,20 +42,24 @@ def climb(likelihood: Likelihood, graph: Graph, labels: Labels, stream: Stream) 
     Many vertices move at once while that helps, which is quick; then one by one, which cannot cycle.
     """
     model, value = likelihood.model, likelihood.of(graph, labels)
+
+    def gain_of(moved: Labels) -> float:
+        return likelihood.of(graph, moved) - value if (moved != labels).any() else 0.0
+
     while True:
         scores = likelihood.scores(graph, labels)
         stream = stream.child("step")
         moved = classify(model, scores, stream)
-        gain = likelihood.of(graph, moved) - value if (moved != labels).any() else 0.0
+        gain = gain_of(moved)
         if gain <= GAIN:
             # A random order settles equal gains, so that vertex numbers do not.
             order = stream.generator().permutation(graph.n)
             while gain <= GAIN and np.count_nonzero(moved != labels) > SHORTLIST:
                 moved = _half_of(moved, labels, order)
-                gain = likelihood.of(graph, moved) - value
+                gain = gain_of(moved)
         if gain <= GAIN:
             moved = (_swaps if model.planted else _flips)(likelihood, graph, labels, scores, order)
-            gain = likelihood.of(graph, moved) - value if (moved != labels).any() else 0.0
+            gain = gain_of(moved)
             if gain <= GAIN:
                 return labels
         labels, value = moved, value + gain

@@ -34,9 +34,8 @@ def spectral(model: BlockModel, plan: Plan, max_iterations: int = MAX_ITERATIONS
     coefficients = np.concatenate([e.coefficients[taken] for e, taken in zip(encodings, rows, strict=True)])
     threshold, likelihood = np.array(plan.threshold, dtype=np.float64), Likelihood(model)
     mixed = any(len(group) > 1 for encoding in encodings for group in groups(encoding.eigenvalues))
-    aligning = model.k > 2 and (mixed or len(coefficients) > MAX_SIGNS)
-    alignment = Alignment(encodings) if aligning else None
-    patterns = np.empty(0) if aligning else _sign_patterns(coefficients)
+    alignment = Alignment(encodings) if model.k > 2 and (mixed or len(coefficients) > MAX_SIGNS) else None
+    patterns = np.empty(0) if alignment else _sign_patterns(coefficients)
 
     def estimate(graph: Graph, stream: Stream) -> Labels:
         vectors = eigenvectors(graph, requests)

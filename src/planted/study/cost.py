@@ -46,7 +46,10 @@ def terms(model: BlockModel) -> tuple[float, ...]:
 
 
 def _in_bulk(model: BlockModel) -> bool:
-    """Roughly, for y = 1: an eigenvalue is seen at λ* + variance/λ*, and the bulk ends at 2√variance."""
+    """Roughly, for y = 1: an eigenvalue is seen at λ* + variance/λ*, and the bulk ends at 2√variance.
+
+    `theory.spectrum` knows better, but is too slow to call for every cell of a plan.
+    """
     mean = model.alpha * (2 * model.P - 1 if model.censored else model.P)
     variances = ((model.alpha if model.censored else mean) - mean**2) @ model.sizes
     least = np.abs(np.linalg.eigvalsh(mean * np.sqrt(np.outer(model.sizes, model.sizes)))).min()

@@ -342,11 +342,9 @@ class Run(Section):
 def _misplaced(key: str, section: type[Section]) -> str | None:
     if section is StudyFile and key in Grid.model_fields:
         return "indent it under parameters"
-    return (
-        "it belongs at the top level, unindented"
-        if section is Grid and key in StudyFile.model_fields
-        else None
-    )
+    if section is Grid and key in StudyFile.model_fields:
+        return "it belongs at the top level, unindented"
+    return None
 
 
 _PLAIN_WORDS = {
