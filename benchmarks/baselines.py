@@ -13,7 +13,7 @@ from scipy.linalg import blas
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from planted.estimators.likelihood import Likelihood
-from planted.estimators.spectral import request_for
+from planted.estimators.spectral.procedure import request_for
 
 
 class Listed:

@@ -1,4 +1,4 @@
-"""Time every estimator on random cells, and write the rates of planted.study.cost. It takes a minute or two.
+"""Time every estimator on random cells, and write the rates. It takes a minute or two.
 
     python benchmarks/cost.py
 
@@ -16,12 +16,12 @@ from tqdm import tqdm
 
 from planted import CPDS, CSBM, PDS, SBM, BlockModel, InputError
 from planted.estimators.build import build
-from planted.experiment import clock
-from planted.experiment.trials import run_trials
-from planted.study import cost
+from planted.scheduling import cost
 from planted.study.catalogue import CATALOGUE, check_applies
 from planted.study.resolved import EstimatorSpec
-from planted.theory.prediction import predicted_success
+from planted.theory.genie.prediction import predicted_success
+from planted.trials import clock
+from planted.trials.trial import run_trials
 
 CELLS = 120  # in each band of the signal
 SECONDS = 0.02  # of trials for each cell and estimator, or one trial

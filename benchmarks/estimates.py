@@ -12,8 +12,8 @@ from pathlib import Path
 
 from overhead import last_manifest, run
 
-from planted.experiment.settings import machine
-from planted.experiment.survey import survey
+from planted.scheduling.settings import machine
+from planted.scheduling.survey import survey
 from planted.study.reader import read_study
 
 

@@ -13,9 +13,9 @@ from timing import seconds, warm_seconds
 from whole import simulated
 
 import planted
-from planted.estimators.eigenvectors import TOLERANCE, eigenvectors
-from planted.estimators.spectral import request_for
-from planted.kernels.products import lane_sums
+from planted.estimators.spectral.procedure import request_for
+from planted.graphs.eigenvectors import TOLERANCE, eigenvectors
+from planted.kernels.spectra.products import lane_sums
 
 
 def sampling(cells):

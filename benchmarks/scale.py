@@ -14,11 +14,11 @@ import numpy as np
 from overhead import Usage, last_manifest, run
 from pyarrow import parquet
 
-from planted.experiment.holdings import PREDICTED, Pinned
-from planted.experiment.provenance import this_platform
-from planted.experiment.series import NO_ROWS, ROW
-from planted.experiment.store import STORE, Run, write_segment
+from planted.results.provenance import this_platform
+from planted.store.index import PREDICTED, Pinned
+from planted.store.segments import STORE, Run, write_segment
 from planted.study.reader import read_study
+from planted.trials.series import NO_ROWS, ROW
 
 TRIALS, JOBS = 500, 500
 GRID = {

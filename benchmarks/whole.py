@@ -11,7 +11,7 @@ from baselines import Baseline, Listed, community_sizes
 from timing import BUDGET, seconds, warm_seconds
 
 import planted
-from planted.estimators.scoring import count_errors
+from planted.metrics.matching import count_errors
 
 IGRAPH_UP_TO = 3 * 10**6  # pairs. Past it a trial with igraph takes minutes
 CHECKED_PAIRS = 2 * 10**6  # for each cell, the answers are compared on graphs of this many pairs in all

@@ -12,19 +12,19 @@ from planted.models import CPDS, CSBM, PDS, SBM, BlockModel
 
 _HOMES = {
     "Graph": "graphs.graph",
-    "load": "experiment.results",
-    "mle_verdict": "experiment.recover",
-    "proved_optimal": "experiment.recover",
-    "recover": "experiment.recover",
-    "simulate": "experiment.simulate",
+    "load": "results.loading",
+    "mle_verdict": "api.recover",
+    "proved_optimal": "api.recover",
+    "recover": "api.recover",
+    "simulate": "api.simulate",
 }
 
 if TYPE_CHECKING:
     from planted import figures
-    from planted.experiment.recover import mle_verdict, proved_optimal, recover
-    from planted.experiment.results import load
-    from planted.experiment.simulate import simulate
+    from planted.api.recover import mle_verdict, proved_optimal, recover
+    from planted.api.simulate import simulate
     from planted.graphs.graph import Graph
+    from planted.results.loading import load
 else:
 
     def __getattr__(name):

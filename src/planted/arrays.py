@@ -9,3 +9,4 @@ Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
 Labels = NDArray[np.int8]
+Layout = tuple[Array, Array, Array]  # a set of pairs, as kernels.spectra.layout describes

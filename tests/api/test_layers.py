@@ -10,11 +10,11 @@ import pytest
 import planted
 
 PACKAGE = Path(planted.__file__).parent
-LAYERS = ["errors", "arrays", "theory", "models", "study", "kernels", "graphs", "estimators"]
-LAYERS += ["experiment", "figures", "cli"]
+LAYERS = ["errors", "arrays", "seeds", "files", "theory", "kernels", "graphs", "models", "metrics"]
+LAYERS += ["estimators", "study", "trials", "store", "results", "figures", "scheduling", "api", "cli"]
 SOURCES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
 # `model.sample` loads these when it is called.
-UPWARDS = {("models/block.py", "planted.graphs.sampling"), ("models/block.py", "planted.study.seeds")}
+UPWARDS = {("models/block.py", "planted.graphs.sampling"), ("models/block.py", "planted.seeds")}
 
 
 def imported(node):
@@ -59,7 +59,8 @@ def test_the_package_does_not_import_snakemake(imports):
             "numba matplotlib pandas",
         ),
         (
-            "from planted.experiment.session import Session; Session({'studies': sys.argv[1]}, 2, False)",
+            "from planted.scheduling.snakemake.session import Session\n"
+            "Session({'studies': sys.argv[1]}, 2, False)",
             "numba matplotlib",
         ),
     ],

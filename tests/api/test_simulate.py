@@ -31,11 +31,11 @@ def test_rows_do_not_depend_on_company_or_budget():
 
 def test_only_long_work_shows_progress_and_the_time_left(capsys, monkeypatch):
     run = partial(planted.simulate, MODEL, "degree", trials=50)
-    monkeypatch.setattr("planted.experiment.simulate.PROGRESS_AFTER", 1e9)
+    monkeypatch.setattr("planted.api.simulate.PROGRESS_AFTER", 1e9)
     run()
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr("planted.experiment.simulate.PROGRESS_AFTER", 1e-9)
-    monkeypatch.setattr("planted.experiment.simulate.tqdm", partial(tqdm, mininterval=0))
+    monkeypatch.setattr("planted.api.simulate.PROGRESS_AFTER", 1e-9)
+    monkeypatch.setattr("planted.api.simulate.tqdm", partial(tqdm, mininterval=0))
     run(progress=False)
     assert capsys.readouterr() == ("", "")
     run()

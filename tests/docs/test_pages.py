@@ -14,8 +14,8 @@ from pages import PAGES, blocks, prose, read, shows
 from snakemake.cli import get_argument_parser
 
 from planted.cli import main
-from planted.experiment import settings, survey
 from planted.models import block, checks
+from planted.scheduling import settings, survey
 from planted.study import limits, schema
 from planted.study.catalogue import CATALOGUE
 from planted.study.reader import read_study

@@ -7,10 +7,10 @@ from scipy.sparse.linalg import eigsh
 
 from planted import CPDS, CSBM, PDS
 from planted.errors import NotConverged
-from planted.estimators.eigenvectors import TOLERANCE, Request, eigenvectors
+from planted.graphs.eigenvectors import TOLERANCE, Request, eigenvectors
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs
-from planted.kernels.layout import endpoints, pack
+from planted.kernels.spectra.layout import endpoints, pack
 
 
 def assert_matches_lapack(graph, request):
@@ -77,7 +77,7 @@ def test_the_bits_depend_on_neither_company_nor_layout_nor_storage_order(monkeyp
     graph, _ = model.sample()
     together = eigenvectors(graph, requests)
     for dense_above in (0, 1):
-        monkeypatch.setattr("planted.graphs.pairs.DENSE_ABOVE", dense_above)
+        monkeypatch.setattr("planted.graphs.pairs.dense_above", lambda share=dense_above: share)
         shuffled = [
             np.random.default_rng(0).permutation(endpoints(p.layout, p.count))
             for p in (graph.present, graph.absent)

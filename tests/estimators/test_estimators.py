@@ -12,15 +12,15 @@ from scipy.linalg import block_diag
 
 from planted import CPDS, CSBM, PDS, SBM
 from planted.estimators.degree import degree
-from planted.estimators.entrywise import entrywise_errors
 from planted.estimators.genie import genie
 from planted.estimators.likelihood import Likelihood
 from planted.estimators.polished import climb, polished
-from planted.estimators.reduced import spectral_reduced
-from planted.estimators.scoring import count_errors
-from planted.estimators.spectral import spectral_one, spectral_two, tuned_one, tuned_two
+from planted.estimators.spectral.entrywise import entrywise_errors
+from planted.estimators.spectral.procedure import spectral_one, spectral_two, tuned_one, tuned_two
+from planted.estimators.spectral.reduced import spectral_reduced
 from planted.graphs.graph import Graph
-from planted.study.seeds import estimator_stream
+from planted.metrics.matching import count_errors
+from planted.seeds import estimator_stream
 
 SYMMETRIC = 0.1 + 0.8 * np.eye(3)
 LOPSIDED = [[0.9, 0.2, 0.5], [0.2, 0.6, 0.1], [0.5, 0.1, 0.2]]

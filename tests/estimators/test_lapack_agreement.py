@@ -4,8 +4,8 @@ import plain_spectral as plain
 import pytest
 
 from planted import CPDS, CSBM, PDS, SBM
-from planted.estimators.spectral import spectral_one, spectral_two
-from planted.study.seeds import estimator_stream
+from planted.estimators.spectral.procedure import spectral_one, spectral_two
+from planted.seeds import estimator_stream
 
 QUICK = [
     PDS(250, 0.25, 11.5, 2),

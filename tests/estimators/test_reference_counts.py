@@ -6,9 +6,9 @@ import pytest
 
 from planted import CPDS, CSBM, PDS
 from planted.estimators.genie import genie
-from planted.estimators.scoring import count_errors
-from planted.estimators.spectral import spectral_one, spectral_two
-from planted.study.seeds import estimator_stream
+from planted.estimators.spectral.procedure import spectral_one, spectral_two
+from planted.metrics.matching import count_errors
+from planted.seeds import estimator_stream
 
 ROWS = [
     (PDS(1000, 0.25, 10, 1), None, 350, 460),

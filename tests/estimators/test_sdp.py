@@ -7,7 +7,7 @@ import pytest
 
 import planted
 from planted import CPDS, PDS
-from planted.study.seeds import trial_stream
+from planted.seeds import trial_stream
 
 sdp = pytest.importorskip("planted.estimators.sdp", reason="CVXPY is missing: install the sdp extra")
 

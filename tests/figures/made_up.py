@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 
-from planted.experiment.series import FAILURE, MISSING, ROW, SUCCESS, UNDECIDED, Series
-from planted.experiment.tables import Cell, read_summary, write_summary, write_trials
 from planted.figures.study import draw_study
+from planted.results.tables import Cell, read_summary, write_summary, write_trials
 from planted.study.reader import read_study
+from planted.trials.series import FAILURE, MISSING, ROW, SUCCESS, UNDECIDED, Series
 
 HALF = 0.7  # the signal of 50% success
 

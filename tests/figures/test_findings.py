@@ -5,8 +5,8 @@ import re
 import pytest
 from figures.made_up import tables
 
-from planted.experiment.tables import read_summary
 from planted.figures.study import sheets
+from planted.results.tables import read_summary
 
 MODEL = "model: pds\ntrials: 400\nestimators: [spectral-one, mle]\n"
 

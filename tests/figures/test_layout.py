@@ -11,10 +11,10 @@ from figures.shapes import PDS, SHAPES
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.transforms import Bbox
 
-from planted.experiment.tables import read_summary
 from planted.figures import style
 from planted.figures.layout import requests
 from planted.figures.study import sheets
+from planted.results.tables import read_summary
 
 
 def axes_of(tmp_path, text, name="mine"):

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from planted.errors import InputError
 from planted.graphs.graph import Graph
-from planted.kernels.products import lane_sums
+from planted.kernels.spectra.products import lane_sums
 
 PATH = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
 

@@ -8,8 +8,8 @@ from scipy import stats
 from planted import CPDS, CSBM, PDS, SBM
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs
-from planted.kernels.dense_sampling import sample_dense
-from planted.kernels.sampling import sample_sparse
+from planted.kernels.sampling.dense import sample_dense
+from planted.kernels.sampling.sparse import sample_sparse
 
 THREE = [[0.9, 0.2, 0.5], [0.2, 0.1, 0.3], [0.5, 0.3, 0.7]]
 

@@ -9,7 +9,7 @@ from planted.kernels.simd import LOOKUP_BITS
 
 PROGRAM = """
 import hashlib, numpy as np, planted
-from planted.kernels.products import lane_sums
+from planted.kernels.spectra.products import lane_sums
 from planted.kernels.simd import LOOKUP_BITS
 digest = hashlib.sha256()
 for model in planted.CPDS(333, 0.25, 30, 0.7, 0.2), planted.CSBM(5000, 0.3, 7, 0.9, 0.6, 0.2):

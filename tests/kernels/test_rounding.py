@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from planted.kernels.rounding import mark_best, mark_largest
+from planted.kernels.labels.rounding import mark_best, mark_largest
 
 
 def state():

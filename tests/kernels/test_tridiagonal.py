@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from planted.kernels.tridiagonal import eigenvalue, eigenvector, norm_bound
+from planted.kernels.spectra.tridiagonal import eigenvalue, eigenvector, norm_bound
 
 
 @given(st.integers(1, 40), st.integers(0, 2**32), st.booleans())

@@ -8,7 +8,7 @@ import numpy as np
 
 import planted
 from planted.estimators.mle.objective import Objective, Problem
-from planted.study.seeds import estimator_stream
+from planted.seeds import estimator_stream
 
 KINDS = "pds", "cpds", "csbm", "sbm"
 EQUAL = 1e-8

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from planted import CPDS, CSBM, PDS, SBM
 from planted.errors import InputError
 from planted.models.numbers import exact, nine_digits
-from planted.study.seeds import estimator_stream, trial_stream
+from planted.seeds import estimator_stream, trial_stream
 
 
 @pytest.mark.parametrize(

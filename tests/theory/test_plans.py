@@ -10,7 +10,7 @@ from scipy import stats
 from transitions import at_signal, successes
 
 from planted import CPDS, CSBM, PDS, theory
-from planted.theory import plans
+from planted.theory.spectral import plans
 
 chances = st.integers(1, 19).map(lambda step: step / 20)
 COMPARED = ["tuned-one", "spectral-two", "tuned-two", "polished", "genie"]

@@ -11,7 +11,7 @@ from transitions import KINDS, at_signal, successes
 
 from planted import CPDS, CSBM, PDS
 from planted.theory import half_success_signal, predicted_success
-from planted.theory.counts import trinomial
+from planted.theory.genie.counts import trinomial
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
-from planted.experiment.settings import WORKFLOW
+from planted.scheduling.settings import WORKFLOW
 
 
 def command(*options, checkout=WORKFLOW, **config):

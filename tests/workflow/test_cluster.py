@@ -3,10 +3,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from experiment.driver import modelled_seconds, run, summary, write_study
+from scheduling.driver import modelled_seconds, run, summary, write_study
 from workflow.commands import command, ended, gated_estimator, started, wait_for
 
-from planted.experiment.settings import WORKFLOW
+from planted.scheduling.settings import WORKFLOW
 from workflow import slurm
 
 pytestmark = pytest.mark.skipif(bool(slurm.missing()), reason=slurm.missing())

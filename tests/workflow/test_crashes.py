@@ -4,7 +4,7 @@ import signal
 import time
 
 import pytest
-from experiment.driver import ADAPTIVE, modelled_seconds, run, stored_trials, summary, write_study
+from scheduling.driver import ADAPTIVE, modelled_seconds, run, stored_trials, summary, write_study
 from workflow.commands import command, ended, gated_estimator, published, snakemake, started, wait_for
 
 

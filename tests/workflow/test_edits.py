@@ -3,11 +3,11 @@
 import os
 import shutil
 
-from experiment.driver import stored_trials, write_study
+from scheduling.driver import stored_trials, write_study
 from workflow.commands import snakemake
 
 import planted
-from planted.experiment.settings import WORKFLOW
+from planted.scheduling.settings import WORKFLOW
 
 FILES = {
     "kernels/inner.py": """from planted.kernels.compiler import kernel

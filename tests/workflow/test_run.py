@@ -1,14 +1,13 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
-from experiment.driver import modelled_seconds, run, stored_trials, summary, write_study
+from scheduling.driver import modelled_seconds, run, stored_trials, summary, write_study
 from workflow.commands import command, published, snakemake
 
 import planted
-from planted.experiment.settings import WORKFLOW
+from planted.scheduling.settings import WORKFLOW
 
 QUICK = WORKFLOW / "config/studies/quick.yaml"
 
@@ -83,11 +82,6 @@ def test_a_hundred_thousand_trials_are_a_few_jobs(tmp_path):
     output = snakemake(tmp_path, "--cores=2", "--dry-run", studies=path)
     assert "100,000 trials to run" in output
     assert 2 <= output.count("rule trials:") <= 4
-
-
-def test_planning_imports_neither_numba_nor_matplotlib():
-    code = "import sys, planted.experiment.session; print({'numba', 'matplotlib'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_each_job_computes_on_one_thread(tmp_path):

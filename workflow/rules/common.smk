@@ -10,7 +10,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 try:
-    from planted.experiment.manifest import PILOT, Manifest
+    from planted.scheduling.manifest import PILOT, Manifest
 except ModuleNotFoundError as error:
     sys.exit(
         f"Error: this Python lacks {error.name}. Run `make figures`, or install the package beside Snakemake: "
@@ -18,7 +18,7 @@ except ModuleNotFoundError as error:
     )
 
 if workflow.is_main_process:
-    from planted.experiment.session import Session
+    from planted.scheduling.snakemake.session import Session
 
     on_cluster = workflow.resource_settings.nodes is not None
     SESSION = Session(config, workflow.resource_settings.cores, on_cluster)

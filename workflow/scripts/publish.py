@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from planted.experiment import jobs, publish
-from planted.experiment.files import replacing
 from planted.figures.report import write_report
+from planted.files import replacing
+from planted.results import publish
+from planted.scheduling.snakemake import jobs
 
 
 def finish(manifest, _):

@@ -1,9 +1,9 @@
 """Summarise one study and draw its figures."""
 
-from planted.experiment import jobs
-from planted.experiment.summarise import study_tables
-from planted.experiment.tables import read_summary
 from planted.figures.study import draw_study
+from planted.results.tables import read_summary
+from planted.scheduling.snakemake import jobs
+from planted.scheduling.tables_job import study_tables
 
 
 def build(manifest, job):

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from planted.experiment import jobs, publish
 from planted.figures.theory import draw_theory
+from planted.results import publish
+from planted.scheduling.snakemake import jobs
 
 
 def build(manifest, _):

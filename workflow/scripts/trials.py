@@ -1,7 +1,7 @@
 """Run one shard of trials."""
 
-from planted.experiment import jobs
-from planted.experiment.shard import run_shard
+from planted.scheduling.snakemake import jobs
+from planted.scheduling.trials_job import run_shard
 
 if __name__ == "__main__":
     jobs.main(run_shard)

@@ -88,7 +88,7 @@ def check(studies: tuple[Path, ...], results: Path, cores: int | None, cluster: 
     from planted.study.reader import read_studies
 
     valid = read_studies(studies)
-    from planted.experiment import survey
+    from planted.scheduling import survey
 
     click.echo(survey.check(valid, results, cores, cluster))
 
@@ -122,7 +122,7 @@ def run(
     from planted.study.reader import read_studies
 
     read_studies(studies)  # a slip is reported at once, under the name that was typed
-    from planted.experiment.launch import launch
+    from planted.scheduling.snakemake.launch import launch
 
     launch(studies, results, cores, profile, passed)
 
@@ -158,7 +158,7 @@ def replay(
     Example:
       planted replay results/pds --trial 3 a=10 b=1.25
     """
-    from planted.experiment.replay import replay_trial
+    from planted.results.replay import replay_trial
 
     for line in replay_trial(folder, _assignments(cell), trial, estimator, save, show):
         click.echo(line)
@@ -197,7 +197,7 @@ def prune(studies: tuple[Path, ...], results: Path, dry_run: bool) -> None:
     Alone, it removes damaged files and the trials of code that has since changed. Given STUDIES, it keeps
     only the trials that they can use. Tables, figures and the report stay.
     """
-    from planted.experiment.prune import prune as prune_store
+    from planted.store.prune import prune as prune_store
     from planted.study.reader import read_studies
 
     click.echo(prune_store(results, read_studies(studies), dry_run))

@@ -15,7 +15,7 @@ from planted.study.cells import resolve_cells
 from planted.study.document import parse
 from planted.study.schema import Point, validate
 from planted.study.solving import COMPARED_WITH, solver
-from planted.theory import plans
+from planted.theory.spectral import plans
 
 
 def one_model(name: str, typed: Mapping[str, str], solve: str | None, side: str) -> BlockModel:

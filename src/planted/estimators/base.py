@@ -9,7 +9,7 @@ from typing import Literal
 
 from planted.arrays import Labels
 from planted.graphs.graph import Graph
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 Outcome = Literal["success", "failure", "undecided"]
 

@@ -7,7 +7,7 @@ from planted.estimators.base import Estimator
 from planted.estimators.likelihood import classify
 from planted.graphs.graph import Graph
 from planted.models import BlockModel
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 LEAST = 1e-200  # in place of a zero chance: an impossible count is then overwhelming evidence
 

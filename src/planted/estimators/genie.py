@@ -5,7 +5,7 @@ from planted.estimators.base import Oracle
 from planted.estimators.likelihood import Likelihood, classify
 from planted.graphs.graph import Graph
 from planted.models import BlockModel
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 
 def genie(model: BlockModel) -> Oracle:

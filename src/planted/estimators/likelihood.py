@@ -6,10 +6,9 @@ import numpy as np
 
 from planted.arrays import Array, Floats, Labels
 from planted.graphs.graph import Graph
-from planted.kernels import rounding
-from planted.kernels.counting import log_likelihoods, vertex_scores
+from planted.kernels.labels import counting, rounding
 from planted.models import BlockModel
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 
 class Likelihood:
@@ -41,11 +40,11 @@ class Likelihood:
         return best
 
     def _of_each(self, graph: Graph, candidates: Labels) -> Floats:
-        return log_likelihoods(*graph.arrays, self._weights, self.prior, _fitting(graph, candidates))
+        return counting.log_likelihoods(*graph.arrays, self._weights, self.prior, _fitting(graph, candidates))
 
     def scores(self, graph: Graph, labels: Array) -> Floats:
         """scores[v, r]: what v would add to L in community r, given the other labels."""
-        return vertex_scores(*graph.arrays, self._weights, self.prior, _fitting(graph, labels)).T
+        return counting.vertex_scores(*graph.arrays, self._weights, self.prior, _fitting(graph, labels)).T
 
 
 def classify(model: BlockModel, scores: Floats, stream: Stream) -> Labels:

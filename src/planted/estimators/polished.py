@@ -9,10 +9,10 @@ from planted.errors import NotConverged
 from planted.estimators.base import Estimator
 from planted.estimators.degree import degree
 from planted.estimators.likelihood import Likelihood, classify
-from planted.estimators.spectral import spectral_one, spectral_two, tuned_two
+from planted.estimators.spectral.procedure import spectral_one, spectral_two, tuned_two
 from planted.graphs.graph import Graph
 from planted.models import BlockModel
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 GAIN = 1e-7  # less is rounding error
 SHORTLIST = 256  # the vertices of most gain, among which moves are made between two products

@@ -18,8 +18,8 @@ from planted.estimators.base import Estimator
 from planted.estimators.likelihood import classify
 from planted.graphs.graph import Graph
 from planted.models import BlockModel
-from planted.study.seeds import Stream
-from planted.theory import plans
+from planted.seeds import Stream
+from planted.theory.spectral import plans
 
 TOLERANCE = 1e-6  # the solver's, on its residuals and its duality gap
 RESOLUTION = 1e-3  # entries of Z closer than this are equal

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import PowerNorm
 
-from planted.estimators.entrywise import entrywise_errors
+from planted.estimators.spectral.entrywise import entrywise_errors
 from planted.figures import style
 from planted.figures.sheet import Sheet, save_all, write_index
 from planted.figures.table import settings

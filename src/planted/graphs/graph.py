@@ -10,7 +10,7 @@ import numpy as np
 
 from planted.arrays import Array, Counts
 from planted.graphs.pairs import Pairs, no_pairs
-from planted.kernels import products
+from planted.kernels.spectra import products
 
 Value = TypeVar("Value")
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from planted.errors import InputError
 from planted.graphs.pairs import Pairs, tile_side
-from planted.kernels.layout import pack
+from planted.kernels.spectra import layout
 
 
 def as_matrix(pairs: Pairs) -> Any:
@@ -27,7 +27,10 @@ def read_pairs(present: Any, absent: Any) -> tuple[Pairs, Pairs | None]:
     n = matrices[0].shape[0]
     side = tile_side(sum(matrix.nnz for matrix in matrices) / n**2 / len(matrices))
     halves = [sparse.tril(matrix, format="coo") for matrix in matrices]
-    sets = [Pairs(n, pack(n, half.row.astype(np.int32), half.col.astype(np.int32), side)) for half in halves]
+    sets = [
+        Pairs(n, layout.pack(n, half.row.astype(np.int32), half.col.astype(np.int32), side))
+        for half in halves
+    ]
     return sets[0], sets[1] if absent is not None else None
 
 

@@ -4,13 +4,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from planted.arrays import Array
-from planted.kernels import products
-from planted.kernels.layout import Layout, as_dense, endpoints, sorted_rows, submatrix
-from planted.kernels.simd import LOOKUP_BITS
+from planted.arrays import Array, Layout
+from planted.kernels.spectra import layout as layouts
+from planted.kernels.spectra import products
 
-#: The share of all pairs from which a bit matrix is faster than a list. It affects no result.
-DENSE_ABOVE = 0.016 if LOOKUP_BITS == 4 else 0.04
+
+def dense_above() -> float:
+    """The share of all pairs from which a bit matrix is faster than a list. It affects no result."""
+    return 0.016 if products.LOOKUP_BITS == 4 else 0.04  # type: ignore[attr-defined]
 
 
 def tile_side(density: float) -> int:
@@ -26,7 +27,9 @@ class Pairs:
 
     def __init__(self, n: int, layout: Layout) -> None:
         self.n = n
-        self.layout = as_dense(layout, n) if len(layout[0]) > DENSE_ABOVE * n * (n - 1) / 2 else layout
+        self.layout = (
+            layouts.as_dense(layout, n) if len(layout[0]) > dense_above() * n * (n - 1) / 2 else layout
+        )
         self.degrees = products.degrees(self.layout, n)
 
     @cached_property
@@ -35,11 +38,11 @@ class Pairs:
 
     def rows(self) -> tuple[Array, Array]:
         """CSR `indptr` and sorted `indices`."""
-        return sorted_rows(endpoints(self.layout, self.count), self.degrees)
+        return layouts.sorted_rows(layouts.endpoints(self.layout, self.count), self.degrees)
 
     def among(self, vertices: Array) -> Array:
         """The dense submatrix of some distinct vertices."""
-        return submatrix(self.layout, self.n, np.ascontiguousarray(vertices, dtype=np.int64))
+        return layouts.submatrix(self.layout, self.n, np.ascontiguousarray(vertices, dtype=np.int64))
 
 
 @lru_cache(maxsize=1)

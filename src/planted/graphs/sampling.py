@@ -7,10 +7,9 @@ import numpy as np
 from planted.arrays import Floats, Labels
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs, tile_side
-from planted.kernels.dense_sampling import sample_dense
-from planted.kernels.sampling import sample_labels, sample_sparse
+from planted.kernels.sampling import dense, sparse
 from planted.models import BlockModel
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 GAPS_BELOW = 0.02  # the share of all pairs up to which skipping to the next one beats drawing each
 
@@ -19,11 +18,11 @@ def sample(model: BlockModel, stream: Stream) -> tuple[Graph, Labels]:
     """A graph and its true labels, in time and memory proportional to the pairs that it keeps."""
     side, kept, present = _chances(model)
     state = stream.state()
-    truth = sample_labels(state, model.n, model.K if model.planted else 0, model.shares)
+    truth = sparse.sample_labels(state, model.n, model.K if model.planted else 0, model.shares)
     if side:
-        first, second = sample_sparse(state, truth, kept, present, side)
+        first, second = sparse.sample_sparse(state, truth, kept, present, side)
     else:
-        first, second = sample_dense(state, truth, model.P, model.alpha, model.censored)
+        first, second = dense.sample_dense(state, truth, model.P, model.alpha, model.censored)
     return Graph(Pairs(model.n, first), Pairs(model.n, second) if model.censored else None), truth
 
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import caching
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,20 +37,30 @@ def inline_kernel(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: object) -> Function:
-    # Numba notices an edit to a function's own file only, so the folder is named by all that it can call.
-    folder = _cache_root() / _sources_hash(Path(function.__code__.co_filename))
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    previous, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.Locator"
     try:
         return cast(Function, numba.njit(**(SETTINGS | options))(function))
     finally:
-        numba.config.CACHE_DIR = previous
+        numba.config.CACHE_LOCATOR_CLASSES = previous
+
+
+class Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
+    """Numba notices an edit to a function's own file only, so the folder is named by all that it can call."""
+
+    def get_cache_path(self) -> str:
+        return str(_cache_root() / _sources_hash(Path(self._py_file)))
 
 
 @cache
 def _sources_hash(path: Path) -> str:
     source = path.read_text(encoding="utf-8")
-    imported = re.findall(r"^from planted\.kernels(?:\.| import )(\w+)", source, flags=re.MULTILINE)
-    parts = [source, *(_sources_hash(Path(__file__).with_name(f"{name}.py")) for name in imported)]
+    parts = [source]
+    for module, names in re.findall(
+        r"^from planted\.kernels([\w.]*) import (.+)", source, flags=re.MULTILINE
+    ):
+        home = Path(__file__).parent.joinpath(*module.split("."))
+        files = [home / name for name in names.split(", ")] if home.is_dir() else [home]
+        parts += [_sources_hash(file.with_suffix(".py")) for file in files]
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
 

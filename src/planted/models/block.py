@@ -89,7 +89,7 @@ class BlockModel(ABC):
     def sample(self, seed: int = 0, trial: int = 0) -> tuple[Graph, Labels]:
         """The graph of one trial, and each vertex's true community."""
         from planted.graphs.sampling import sample
-        from planted.study.seeds import trial_stream
+        from planted.seeds import trial_stream
 
         return sample(self, trial_stream(self, seed, trial))
 

@@ -46,12 +46,12 @@ _TWO = {"y1": _encoding, "y2": _encoding, "max_iterations": _count}
 _IN = "planted.estimators."
 
 CATALOGUE = {
-    "spectral-one": Listing(_IN + "spectral", "spectral_one", options=_ONE, two_communities=True),
-    "spectral-two": Listing(_IN + "spectral", "spectral_two", ("cpds", "csbm"), _TWO),
-    "tuned-one": Listing(_IN + "spectral", "tuned_one", ("csbm",), _ONE, two_communities=True),
-    "tuned-two": Listing(_IN + "spectral", "tuned_two", ("csbm",), _TWO, two_communities=True),
+    "spectral-one": Listing(_IN + "spectral.procedure", "spectral_one", options=_ONE, two_communities=True),
+    "spectral-two": Listing(_IN + "spectral.procedure", "spectral_two", ("cpds", "csbm"), _TWO),
+    "tuned-one": Listing(_IN + "spectral.procedure", "tuned_one", ("csbm",), _ONE, two_communities=True),
+    "tuned-two": Listing(_IN + "spectral.procedure", "tuned_two", ("csbm",), _TWO, two_communities=True),
     "spectral-reduced": Listing(
-        _IN + "reduced", "spectral_reduced", ("cpds",), {"alpha": _chance, "max_iterations": _count}
+        _IN + "spectral.reduced", "spectral_reduced", ("cpds",), {"alpha": _chance, "max_iterations": _count}
     ),
     "degree": Listing(_IN + "degree", "degree"),
     "polished": Listing(_IN + "polished", "polished"),

@@ -2,8 +2,8 @@
 
 from planted.theory import geometry
 from planted.theory.divergence import chernoff_hellinger, delta_plus, f
+from planted.theory.genie.prediction import half_success_signal, predicted_success
 from planted.theory.one_matrix import one_matrix_threshold
-from planted.theory.prediction import half_success_signal, predicted_success
 from planted.theory.profiles import critical_t, optimal_weights, optimal_y
 
 __all__ = [

@@ -10,7 +10,7 @@ import numpy as np
 from planted.arrays import Floats
 from planted.estimators.mle.spectrum import Remainder
 from planted.estimators.mle.suspects import Suspects
-from planted.kernels.tangents import ascend, close_boxes
+from planted.kernels.mle import tangents
 
 FEW = 6  # flips, which are cheaper to try than to exclude
 PATIENCE = 4
@@ -42,7 +42,7 @@ class Relaxation:
         """A step of projected gradient towards the tightest centre with these counts, and R times it."""
         steps = STEP / self.diagonal
         for part, count in zip(self.remainder.parts, counts, strict=True):
-            ascend(centre[part], slopes[part], steps[part], count)
+            tangents.ascend(centre[part], slopes[part], steps[part], count)
         return centre, self.remainder.times(centre)
 
     def tangent(self, centre: Floats, product: Floats) -> tuple[Floats, float]:
@@ -60,7 +60,7 @@ def exclude_counts(suspects: Suspects, relaxation: Relaxation, centre: Floats | 
     while True:
         slopes, constant = relaxation.tangent(centre, product)
         ascending = np.sort(slopes[remainder.parts[0]]), np.sort(slopes[remainder.parts[1]])
-        furthest = close_boxes(
+        furthest = tangents.close_boxes(
             ascending, remainder.means, relaxation.floor - constant, suspects.knots, balanced, suspects.boxes
         )
         box, stalls = furthest, stalls + 1 if furthest == box else 0

@@ -9,7 +9,7 @@ import numpy as np
 from planted.arrays import Counts, Floats
 from planted.estimators.mle.pricing import Budget
 from planted.estimators.mle.suspects import Suspects
-from planted.kernels.flips import potentials
+from planted.kernels.mle import flips
 
 
 def eliminate(suspects: Suspects, budget: Budget | None) -> None:
@@ -19,7 +19,7 @@ def eliminate(suspects: Suspects, budget: Budget | None) -> None:
     caps = None if budget is None else budget.potentials(suspects)
 
     def draws_of(r: int, partners: Counts) -> Floats:
-        draws = potentials(
+        draws = flips.potentials(
             objective.couplings, suspects.flips.margins, suspects.counts, sides[r], r, partners
         )
         return draws if caps is None else np.minimum(draws, caps[sides[r]])

@@ -11,9 +11,9 @@ import numpy as np
 from planted.arrays import Counts, Floats, Labels
 from planted.estimators.likelihood import Likelihood
 from planted.graphs.graph import Graph
-from planted.kernels.products import profiles
+from planted.kernels.spectra import products
 from planted.models import BlockModel
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 SIGNS = np.array([[1.0, -1.0], [-1.0, 1.0]])
 
@@ -61,7 +61,7 @@ class Problem:
     def neighbours(self, labels: Labels, k: int = 2) -> Floats:
         """counts[kind, r, v]: the present, absent and all pairs of v with the vertices labelled r < 2."""
         counts = np.empty((3, 2, self.graph.n))
-        counts[:2] = profiles(*self.graph.arrays, labels, k)[:, :2]
+        counts[:2] = products.profiles(*self.graph.arrays, labels, k)[:, :2]
         for r in range(2):
             members = labels == r
             np.subtract(np.count_nonzero(members), members, out=counts[2, r])

@@ -5,7 +5,7 @@ import numpy as np
 from planted.arrays import Counts, Floats
 from planted.estimators.mle.counting import STEP, Relaxation
 from planted.estimators.mle.suspects import Suspects
-from planted.kernels.products import lane_sums
+from planted.kernels.spectra import products
 
 ASCENTS = 6
 QUANTILES = np.array([0.02, 0.06, 0.15, 0.4])  # of the costs: each gives a price, and has a lane of a product
@@ -61,6 +61,6 @@ class Budget:
             draws = np.outer(self.total - self.costs[side], prices) + worth[2].sum(axis=0)
             for layout, values in zip(flips.problem.graph.arrays[0], worth[:2], strict=True):
                 whole[vertices] = np.ceil(values / unit)
-                draws += unit * lane_sums(layout, whole)[side]
+                draws += unit * products.lane_sums(layout, whole)[side]
             potentials[side] = draws.min(axis=1) - flips.margins[side]
         return potentials

@@ -14,7 +14,7 @@ from planted.estimators.mle.search import Exhausted, rival_among
 from planted.estimators.mle.spectrum import Start, starts
 from planted.estimators.mle.suspects import Suspects
 from planted.estimators.mle.tuning import plain, tuned
-from planted.study.seeds import Stream
+from planted.seeds import Stream
 
 CORE, EFFORT = 64, 1e5  # vertices few enough to branch on at once, and the operations to spend on them
 LAST_CORE, LAST_EFFORT = 1000, 3e6  # the same when nothing else is left to try

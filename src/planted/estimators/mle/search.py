@@ -4,7 +4,7 @@ import numpy as np
 
 from planted.arrays import Counts, Labels
 from planted.estimators.mle.objective import Flips
-from planted.kernels.flips import branch_and_bound
+from planted.kernels.mle import flips as loops
 
 
 class Exhausted(Exception):
@@ -15,7 +15,7 @@ def rival_among(flips: Flips, vertices: Counts, limits: Counts, effort: float) -
     """A rival that flips only these vertices, within the limits on each side and in all, if there is one."""
     vertices = vertices[np.argsort(-flips.margins[vertices], kind="stable")]
     chosen = np.empty(vertices.size, np.int64)
-    size = branch_and_bound(
+    size = loops.branch_and_bound(
         flips.margins[vertices],
         flips.couplings(vertices),
         -flips.signs[vertices] * flips.problem.bonus[vertices],

@@ -9,9 +9,9 @@ import numpy as np
 from planted.arrays import Floats
 from planted.estimators.mle.search import Exhausted
 from planted.estimators.mle.suspects import Suspects
-from planted.kernels.ceiling import eigenvalue_ceiling
-from planted.kernels.couplings import centred, product, side_sums
-from planted.study.seeds import Stream
+from planted.kernels.mle import ceiling as ceilings
+from planted.kernels.mle import couplings
+from planted.seeds import Stream
 
 CHANCE = 1e-9  # that any bound of one verdict is wrong
 
@@ -36,9 +36,9 @@ class Remainder:
         self._first = suspects.sides[0].size
         self.parts = slice(0, self._first), slice(self._first, None)
         self.couplings = np.maximum(self.flips.objective.couplings, least)
-        self._table, self.means = centred(self.couplings, self._counts, self.vertices, self._first)
+        self._table, self.means = couplings.centred(self.couplings, self._counts, self.vertices, self._first)
         #: R times the indicator of each side.
-        self.to_sides = side_sums(self._table, self._counts, self.vertices, self._first)
+        self.to_sides = couplings.side_sums(self._table, self._counts, self.vertices, self._first)
 
     def times(self, x: Floats) -> Floats:
         """R·x for x in [0, 1], which is first rounded in place so that the sums over the graph are exact."""
@@ -50,7 +50,7 @@ class Remainder:
         return np.asarray(self._product(self._squares, x / most) * most)
 
     def row_norms(self) -> Floats:
-        first, second = side_sums(self._squares, self._counts, self.vertices, self._first)
+        first, second = couplings.side_sums(self._squares, self._counts, self.vertices, self._first)
         return np.asarray(np.sqrt(np.maximum(first + second, 0)))
 
     def diagonal(self, shape: Floats, enough: float, excess: float, start: Start) -> Floats:
@@ -59,7 +59,7 @@ class Remainder:
         scale = np.zeros(flips.labels.size)
         scale[self.vertices] = (2 * shape) ** -0.5
         layouts, degree = flips.problem.graph.arrays[0], flips.problem.max_degree
-        ceiling = eigenvalue_ceiling(
+        ceiling = ceilings.eigenvalue_ceiling(
             layouts, self._table, flips.labels, scale, degree, enough, excess, chance, stream.state()
         )
         diagonal = ceiling * shape
@@ -76,4 +76,4 @@ class Remainder:
     def _product(self, table: Floats, x: Floats) -> Floats:
         problem = self.flips.problem
         grain = 2.0 ** (30 - problem.max_degree.bit_length())
-        return product(problem.graph.arrays[0], table, self.flips.labels, self.vertices, x, grain)
+        return couplings.product(problem.graph.arrays[0], table, self.flips.labels, self.vertices, x, grain)

@@ -6,7 +6,7 @@ import numpy as np
 
 from planted.arrays import Counts, Floats
 from planted.estimators.mle.objective import Flips
-from planted.kernels.tangents import reach
+from planted.kernels.mle import tangents
 
 
 @lru_cache(maxsize=8)
@@ -44,7 +44,7 @@ class Suspects:
     @property
     def limits(self) -> Counts:
         """The most flips on each side, and in all."""
-        return reach(self.boxes, self.knots, self._most)
+        return tangents.reach(self.boxes, self.knots, self._most)
 
     def middle(self, box: tuple[int, int]) -> Floats:
         return np.asarray(np.minimum([(self.knots[i] + self.knots[i + 1] - 1) / 2 for i in box], self._most))

@@ -6,7 +6,7 @@ from planted.arrays import Floats
 from planted.estimators.mle.counting import Relaxation
 from planted.estimators.mle.spectrum import Remainder, Start
 from planted.estimators.mle.suspects import Suspects
-from planted.kernels.tangents import soften
+from planted.kernels.mle import tangents
 
 ENOUGH = 0.78  # the share of its margin that a vertex can spend on R, and keep enough for the block means
 FLOOR = 0.8  # the least margin that shapes d, relative to the norm of the vertex's row of R
@@ -53,6 +53,6 @@ def _mean_field(remainder: Remainder, counts: Floats, norm: float) -> tuple[Floa
             fields = remainder.times(centre) - margins + (damping - echo) * (centre - 0.5)
             widths = noise + damping * np.sqrt(centre * (1 - centre))
             for part, count in zip(remainder.parts, counts, strict=True):
-                soften(centre[part], fields[part], widths[part], count)
+                tangents.soften(centre[part], fields[part], widths[part], count)
             centre = centre.clip(0, 1)
     return (noise / spread + echo) / 2, centre

@@ -11,7 +11,7 @@ from planted.estimators.mle.search import Exhausted, exact_rival, nearby_rival, 
 from planted.estimators.polished import polished
 from planted.graphs.graph import Graph
 from planted.models import BlockModel
-from planted.study.seeds import Stream, estimator_stream
+from planted.seeds import Stream, estimator_stream
 
 EXACT_UP_TO = 24  # vertices
 MOVES = 300  # from a local optimum to better labellings; each costs a pass over the graph

@@ -1,1 +1,0 @@
-"""Trials, stopping, the store and summaries."""

@@ -1,0 +1,61 @@
+"""The eigenvectors that a plan asks of a graph, found once for all the estimators of a trial."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from planted.arrays import Array
+from planted.errors import NotConverged
+from planted.graphs.graph import Graph
+from planted.kernels.spectra import lanczos
+
+TOLERANCE = 1e-3  # on the residual, relative to the eigenvalue
+ANGLE = 0.2  # on the residual, relative to the gap, which closes as n grows at the edge of the bulk
+MAX_ITERATIONS = 300  # enough for an eigenvalue at the edge of the bulk, at any n
+
+
+class Request(NamedTuple):
+    """The `top` highest and `bottom` lowest eigenvectors of the matrix with these weights on its pairs."""
+
+    present: float
+    absent: float
+    top: int
+    bottom: int
+    max_iterations: int = MAX_ITERATIONS
+
+
+def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
+    """Unit float32 rows, by request and then by decreasing eigenvalue. Two requests share each product."""
+    solved: dict[Request, Array | None] = {}
+
+    def solve(request: Request) -> Array | None:
+        if not solved:
+            missing = tuple(other for other in requests if not graph.holds(other))
+            solved.update(zip(missing, _solve(graph, missing), strict=True))
+        return solved[request]
+
+    found = []
+    for request in requests:
+        vectors = graph.shared(request, partial(solve, request))
+        if vectors is None:
+            raise NotConverged(f"Lanczos did not converge in {request.max_iterations} iterations")
+        found.append(vectors)
+    return found[0] if len(found) == 1 else np.concatenate(found)
+
+
+def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -> list[Array | None]:
+    # Only the rows that Lanczos reaches take up memory.
+    basis = np.empty((len(requests), min(requests[0].max_iterations, graph.n) + 1, graph.n), np.float32)
+    vectors, steps = lanczos.lanczos(*graph.arrays, *_as_arrays(requests), TOLERANCE, ANGLE, basis, careful)
+    del basis
+    return [
+        vectors[m, : r.top + r.bottom] if steps[m] >= 0 else None if careful else _solve(graph, (r,), True)[0]
+        for m, r in enumerate(requests)
+    ]
+
+
+@lru_cache(maxsize=256)
+def _as_arrays(requests: tuple[Request, ...]) -> tuple[Array, Array]:
+    return np.array([r[:2] for r in requests], np.float64), np.array([r[2:4] for r in requests], np.int64)

@@ -1,0 +1,5 @@
+"""From scores to labels, and the likelihood of labels."""
+
+from planted.kernels import on_first_use
+
+__getattr__ = on_first_use(__name__)

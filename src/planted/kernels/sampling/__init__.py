@@ -1,0 +1,5 @@
+"""Drawing labels and pairs."""
+
+from planted.kernels import on_first_use
+
+__getattr__ = on_first_use(__name__)

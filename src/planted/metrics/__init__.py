@@ -1,0 +1,1 @@
+"""How close a labelling is to the truth."""

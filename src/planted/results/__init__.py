@@ -1,0 +1,1 @@
+"""A study's tables and provenance: writing, loading and replaying them."""

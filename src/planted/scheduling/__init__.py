@@ -1,0 +1,1 @@
+"""Dividing a run into jobs, and running them."""

@@ -1,0 +1,76 @@
+"""The settings of a run: which studies, where the results go, and how long a job should be."""
+
+import json
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+from ruamel.yaml import YAML
+
+from planted.errors import InputError
+from planted.scheduling.shards import Machine
+from planted.store.fingerprint import PACKAGE
+
+#: The folder of the Snakefile: inside the package in a wheel, and the root of a checkout.
+WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
+#: `planted run` passes its settings in this variable, which leaves `--config` free for the user.
+LAUNCHED = "PLANTED_SETTINGS"
+MAX_NODE_BYTES = 2e12  # for one trial on a cluster, whose nodes cannot be asked in advance
+KEYS = ("studies", "results", "theory", "shard_seconds")
+
+
+@dataclass(frozen=True)
+class Settings:
+    studies: tuple[Path, ...]
+    results: Path
+    theory: bool  # whether to draw the figures that need no study
+    shard_seconds: float | None
+
+
+def read_settings(config: Mapping[str, Any], argv: Sequence[str] = ()) -> Settings:
+    """Snakemake's `config` over config/config.yaml. The user's paths start at the working directory."""
+    given = dict(config)
+    if "model" in given or "parameters" in given:
+        raise InputError(
+            "that --configfile is a study. Run it with: snakemake --cores N --config studies=FILE"
+        )
+    for key in given:
+        if key not in KEYS:
+            raise InputError(f"unknown setting {key!r}; the settings are {', '.join(KEYS)}")
+    for argument in argv:  # as typed, since Snakemake reads results=2024.10 as a number
+        if argument.startswith("results=") and "results" in given:
+            given["results"] = argument.removeprefix("results=")
+    given |= json.loads(os.environ.get(LAUNCHED, "{}"))
+
+    defaults = YAML(typ="safe").load(WORKFLOW / "config" / "config.yaml")
+    defaults["studies"] = [WORKFLOW / path for path in defaults["studies"]]
+    defaults["theory"] &= "studies" not in given
+    chosen = {"shard_seconds": None} | defaults | given
+    studies = chosen["studies"] if isinstance(chosen["studies"], list) else _listed(str(chosen["studies"]))
+    if not (chosen["studies"] and all(studies)) or chosen["results"] in (None, ""):
+        raise InputError("studies and results cannot be empty: --config studies=a.yaml,b.yaml results=out")
+    theory = {"true": True, "false": False}.get(str(chosen["theory"]).lower())
+    if theory is None:
+        raise InputError(f"theory must be true or false, not {chosen['theory']!r}")
+    seconds = chosen["shard_seconds"]
+    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+        raise InputError(f"shard_seconds must be a positive number, not {seconds!r}")
+    return Settings(tuple(map(_absolute, studies)), _absolute(chosen["results"]), theory, seconds)
+
+
+def machine(cores: int | None, cluster: bool, shard_seconds: float | None = None) -> Machine:
+    if cluster:
+        return Machine(None, MAX_NODE_BYTES, shard_seconds or 900)
+    return Machine(cores or os.cpu_count() or 1, psutil.virtual_memory().total, shard_seconds or 120)
+
+
+def _listed(text: str) -> list[str]:
+    return [text] if Path(text).is_file() else [name.strip() for name in text.split(",")]
+
+
+def _absolute(path: object) -> Path:
+    return Path(str(path)).expanduser().absolute()

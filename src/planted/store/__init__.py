@@ -1,0 +1,1 @@
+"""Every trial computed so far, and the code that it came from."""

@@ -1,0 +1,1 @@
+"""The genie's chance of exact recovery at finite n."""

@@ -1,0 +1,1 @@
+"""The constants of the spectral algorithms, and the noise of their eigenvectors."""

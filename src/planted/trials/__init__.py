@@ -1,0 +1,1 @@
+"""One trial, and how many to run."""
