@@ -10,7 +10,13 @@ from planted.figures.kinds import KINDS
 from planted.figures.layout import requests, swept_options
 from planted.figures.sheet import Sheet, save_all, write_index
 from planted.figures.trials import first_failures
+from planted.results.loading import Results
 from planted.study.resolved import Study
+
+
+def draw_figures(results: Results, out_dir: Path) -> None:
+    """Write every figure of a study's results."""
+    draw_study(results.study, results.summary, results.trials_path, out_dir)
 
 
 def draw_study(study: Study, summary: pd.DataFrame, trials_path: Path, out_dir: Path) -> None:
