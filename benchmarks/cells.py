@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 
 from planted import CPDS, CSBM, PDS, SBM
 from planted.errors import InputError
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.theory.spectral import plans
 
 SIZES = (300, 1000, 10**4, 10**5, 10**6)

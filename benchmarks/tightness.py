@@ -5,23 +5,21 @@ python benchmarks/tightness.py [--trials 400] [--jobs 2]
 
 import argparse
 from fractions import Fraction
+from functools import partial
 
 from timing import table
 
 import planted
-from planted.study.solving import solver
 
 SIGNALS = [Fraction(tenths, 10) for tenths in range(5, 13)]
 PLANTED = {"n": 1000, "rho": 0.25}
 CUTS = {
-    "pds, b=2": solver("pds", PLANTED | {"b": 2}, ("a",), "above"),
-    "pds, b=10": solver("pds", PLANTED | {"b": 10}, ("a",), "above"),
-    "pds, b=30, a<b": solver("pds", PLANTED | {"b": 30}, ("a",), "below"),
-    **{f"cpds, q={q}": solver("cpds", PLANTED | {"t": 100, "q": q}, ("p",), "above") for q in (0.05, 0.4)},
+    "pds, b=2": partial(planted.PDS, **PLANTED, b=2),
+    "pds, b=10": partial(planted.PDS, **PLANTED, b=10),
+    "pds, b=30, a<b": partial(planted.PDS, **PLANTED, b=30, side="below"),
+    **{f"cpds, q={q}": partial(planted.CPDS, **PLANTED, t=100, q=q, side="above") for q in (0.05, 0.4)},
     **{
-        f"csbm {rho, p1, p2, q}": solver(
-            "csbm", {"n": 2000, "rho": rho, "p1": p1, "p2": p2, "q": q}, ("t",), "above"
-        )
+        f"csbm {rho, p1, p2, q}": partial(planted.CSBM, n=2000, rho=rho, p1=p1, p2=p2, q=q)
         for rho, p1, p2, q in (
             (0.5, 0.9, 0.1, 0.5),
             (0.3, 0.9, 0.6, 0.2),
@@ -34,7 +32,9 @@ CUTS = {
 
 def rows(trials, jobs):
     for name, model in CUTS.items():
-        tables = [planted.simulate(model(s), "mle", trials, jobs=jobs, progress=False) for s in SIGNALS]
+        tables = [
+            planted.simulate(model(signal=s), "mle", trials, jobs=jobs, progress=False) for s in SIGNALS
+        ]
         shares = (f"{100 * each.outcome.eq('undecided').mean():.1f}" for each in tables)
         milliseconds = 1e3 * max(float(each.seconds.mean()) for each in tables)
         yield {

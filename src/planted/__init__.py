@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING
 
 from planted import theory
 from planted.errors import InputError, NotConverged
-from planted.models import CPDS, CSBM, PDS, SBM, BlockModel
+from planted.models.block import BlockModel
+from planted.models.cpds import CPDS
+from planted.models.csbm import CSBM
+from planted.models.pds import PDS
+from planted.models.sbm import SBM
 
 _HOMES = {
     "Graph": "graphs.graph",

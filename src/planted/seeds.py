@@ -8,6 +8,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from planted.errors import InputError
+
 
 class Keyed(Protocol):
     """A model, of which streams need only the text that identifies it."""
@@ -35,14 +37,21 @@ class Stream:
 
 def trial_stream(model: Keyed, seed: int, trial: int) -> Stream:
     """The stream that samples a trial's graph."""
-    return Stream(_digest(f"graph|{model.key}|{operator.index(seed)}|{operator.index(trial)}".encode()))
+    return Stream(_digest(f"graph|{_place(model, seed, trial)}".encode()))
 
 
 def estimator_stream(model: Keyed, seed: int, trial: int, estimator: str) -> Stream:
     """An estimator's own stream in a trial. It is no child of the graph's, so it hides the truth."""
-    return Stream(
-        _digest(f"{estimator}|{model.key}|{operator.index(seed)}|{operator.index(trial)}|own".encode())
-    )
+    return Stream(_digest(f"{estimator}|{_place(model, seed, trial)}|own".encode()))
+
+
+def _place(model: Keyed, seed: int, trial: int) -> str:
+    try:
+        return f"{model.key}|{operator.index(seed)}|{operator.index(trial)}"
+    except TypeError:
+        raise InputError(
+            f"the seed and the trial must be whole numbers, not {seed!r} and {trial!r}"
+        ) from None
 
 
 def _digest(text: bytes) -> bytes:

@@ -10,11 +10,22 @@ import pytest
 import planted
 
 PACKAGE = Path(planted.__file__).parent
-LAYERS = ["errors", "arrays", "seeds", "files", "theory", "kernels", "graphs", "models", "metrics"]
+LAYERS = [
+    "errors",
+    "arrays",
+    "names",
+    "discovery",
+    "seeds",
+    "files",
+    "theory",
+    "kernels",
+    "graphs",
+    "models",
+    "metrics",
+    "fitting",
+]
 LAYERS += ["estimators", "study", "trials", "store", "results", "figures", "scheduling", "api", "cli"]
 SOURCES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
-# `model.sample` loads these when it is called.
-UPWARDS = {("models/block.py", "planted.graphs.sampling"), ("models/block.py", "planted.seeds")}
 
 
 def imported(node):
@@ -43,7 +54,7 @@ def test_a_folder_imports_only_from_those_above_it(imports):
         return LAYERS.index(name.split("/")[0].split(".")[0])
 
     ours = {(file, name) for file, name in imports if name.split(".")[0] == "planted"}
-    assert {(file, name) for file, name in ours if layer(name.partition(".")[2]) > layer(file)} == UPWARDS
+    assert {(file, name) for file, name in ours if layer(name.partition(".")[2]) > layer(file)} == set()
 
 
 def test_the_package_does_not_import_snakemake(imports):

@@ -14,10 +14,10 @@ from pages import PAGES, blocks, prose, read, shows
 from snakemake.cli import get_argument_parser
 
 from planted.cli import main
+from planted.estimators.catalogue import ESTIMATORS
 from planted.models import block, checks
 from planted.scheduling import settings, survey
 from planted.study import limits, schema
-from planted.study.catalogue import CATALOGUE
 from planted.study.reader import read_study
 
 TOO_LONG = {"--profile", "--papers"}  # a command with one of these is parsed, but not run
@@ -95,7 +95,7 @@ def test_the_reference_has_every_key_estimator_setting_and_limit():
     text = read("config/README.md")
     sections = [each for each in schema.Section.__subclasses__() if each.__name__ in schema.json_schema()]
     keys = {field.alias or name for each in sections for name, field in each.model_fields.items()} - {"jobs"}
-    keys |= {*CATALOGUE, *(name for each in CATALOGUE.values() for name in each.options), *settings.KEYS}
+    keys |= {*ESTIMATORS, *(name for each in ESTIMATORS.values() for name in each.options), *settings.KEYS}
     assert [key for key in keys if not re.search(rf"`{key}`|\b{key}: ", text)] == []
     stated = [
         int(x.replace(",", "")) for x in re.findall(r"(?m)\| ([\d,]+) \|$", text.partition("## Limits")[2])

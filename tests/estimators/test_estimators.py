@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from scipy.linalg import block_diag
 
 from planted import CPDS, CSBM, PDS, SBM
-from planted.estimators.degree import degree
-from planted.estimators.genie import genie
+from planted.estimators.degree import Degree
+from planted.estimators.genie import Genie
 from planted.estimators.likelihood import Likelihood
-from planted.estimators.polished import climb, polished
+from planted.estimators.polished import Polished, climb
+from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo, TunedOne, TunedTwo
 from planted.estimators.spectral.entrywise import entrywise_errors
-from planted.estimators.spectral.procedure import spectral_one, spectral_two, tuned_one, tuned_two
-from planted.estimators.spectral.reduced import spectral_reduced
+from planted.estimators.spectral.reduced import SpectralReduced
 from planted.graphs.graph import Graph
 from planted.metrics.matching import count_errors
 from planted.seeds import estimator_stream
@@ -37,9 +37,9 @@ SMALL = [
 
 def builders(model):
     if model.k > 2:
-        return [degree, polished, *[spectral_two] * model.censored]
-    more = {"cpds": [spectral_two, spectral_reduced], "csbm": [spectral_two, tuned_one, tuned_two]}
-    return [spectral_one, degree, polished, *more.get(model.name, [])]
+        return [Degree, Polished, *[SpectralTwo] * model.censored]
+    more = {"cpds": [SpectralTwo, SpectralReduced], "csbm": [SpectralTwo, TunedOne, TunedTwo]}
+    return [SpectralOne, Degree, Polished, *more.get(model.name, [])]
 
 
 def stream(model, trial=0):
@@ -84,7 +84,7 @@ def test_hard_inputs_give_valid_labels(model):
             graph, truth = model.sample(0, trial)
             for labels in (
                 estimator.estimate(graph, stream(model)),
-                genie(model).estimate(graph, truth, stream(model)),
+                Genie(model).estimate(graph, truth, stream(model)),
             ):
                 assert labels.shape == (model.n,)
                 assert set(labels) <= set(range(model.k))
@@ -95,7 +95,7 @@ def test_hard_inputs_give_valid_labels(model):
 @pytest.mark.parametrize(("p", "q"), [(1, 0), (0, 1), (0, 0.5), (0.5, 0), (1, 0.5), (0.5, 1)])
 def test_the_edges_of_the_grid_are_recovered(p, q):
     model = CPDS(500, 0.25, 60, p, q)
-    for build in (spectral_one, spectral_two, polished):
+    for build in (SpectralOne, SpectralTwo, Polished):
         assert not errors(build(model), model, 5).any()
 
 
@@ -115,7 +115,7 @@ def test_an_empty_graph_favours_no_vertex(model):
 def test_three_equal_cliques_give_one_answer():
     model, cliques = PDS(12, "1/3", 4, 0.5), block_diag(*[1 - np.eye(4)] * 3)
     answers = {
-        spectral_one(model).estimate(Graph.from_matrices(cliques), stream(model)).tobytes() for _ in range(5)
+        SpectralOne(model).estimate(Graph.from_matrices(cliques), stream(model)).tobytes() for _ in range(5)
     }
     assert len(answers) == 1
 
@@ -179,14 +179,14 @@ def test_errors_are_counted_up_to_renaming_but_a_planted_set_is_never_swapped(k,
 )
 def test_several_communities_are_recovered_well_above_the_threshold(rho, P):
     model = CSBM(1500, rho, round(3 / CSBM(1500, rho, 1, P=P).signal), P=P)
-    assert np.count_nonzero(errors(spectral_two(model), model, 10)) <= 1
-    assert not errors(polished(model), model, 10).any()
+    assert np.count_nonzero(errors(SpectralTwo(model), model, 10)) <= 1
+    assert not errors(Polished(model), model, 10).any()
 
 
 def test_degrees_suffice_only_where_they_differ():
     unequal, equal = PDS(1000, 0.25, 100, 2), SBM(1000, 0.5, 20, 20, 1)
-    assert not errors(degree(unequal), unequal, 5).any()
-    assert errors(degree(equal), equal, 5).min() > 400
+    assert not errors(Degree(unequal), unequal, 5).any()
+    assert errors(Degree(equal), equal, 5).min() > 400
 
 
 @pytest.mark.parametrize("alpha", [0.5, 1])
@@ -199,8 +199,8 @@ def test_the_reduced_algorithm_behaves_as_on_the_reduced_model(alpha):
         else PDS(300, 0.25, 12, 2.25)
     )
     ours, theirs = (
-        errors(spectral_reduced(model, alpha), model, 300),
-        errors(spectral_one(reduced), reduced, 300),
+        errors(SpectralReduced(model, alpha), model, 300),
+        errors(SpectralOne(reduced), reduced, 300),
     )
     assert theirs.mean() > 0.5
     assert abs(ours.mean() - theirs.mean()) < 3.5 * math.sqrt((ours.var() + theirs.var()) / 300)
@@ -222,6 +222,6 @@ def test_polishing_a_useless_start_takes_few_passes_over_a_large_graph(monkeypat
     model, passes, scores = SBM(300_000, 0.5, 8, 8, 1), [], Likelihood.scores
     monkeypatch.setattr(Likelihood, "scores", lambda *arguments: passes.append(1) or scores(*arguments))
     graph, truth = model.sample()
-    labels = polished(model).estimate(graph, estimator_stream(model, 0, 0, "polished"))
+    labels = Polished(model).estimate(graph, estimator_stream(model, 0, 0, "polished"))
     assert count_errors(model, labels, truth) == 0
     assert len(passes) < 40

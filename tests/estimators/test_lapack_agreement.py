@@ -4,7 +4,7 @@ import plain_spectral as plain
 import pytest
 
 from planted import CPDS, CSBM, PDS, SBM
-from planted.estimators.spectral.procedure import spectral_one, spectral_two
+from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo
 from planted.seeds import estimator_stream
 
 QUICK = [
@@ -37,11 +37,11 @@ FULL = [
 def test_outcomes_agree(model, trials):
     threshold = 0
     if model.planted:
-        estimator, plan = spectral_one(model), plain.planted_plan(model)
+        estimator, plan = SpectralOne(model), plain.planted_plan(model)
     elif model.censored:
-        estimator, plan = spectral_two(model, y1=0.7, y2=1.4), plain.two_matrix_plan(model, 0.7, 1.4)
+        estimator, plan = SpectralTwo(model, y1=0.7, y2=1.4), plain.two_matrix_plan(model, 0.7, 1.4)
     else:
-        estimator, (plan, threshold) = spectral_one(model), plain.uncensored_plan(model)
+        estimator, (plan, threshold) = SpectralOne(model), plain.uncensored_plan(model)
     ours, theirs = [], []
     for trial in range(trials):
         graph, truth = model.sample(0, trial)

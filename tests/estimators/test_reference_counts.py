@@ -5,8 +5,8 @@ import math
 import pytest
 
 from planted import CPDS, CSBM, PDS
-from planted.estimators.genie import genie
-from planted.estimators.spectral.procedure import spectral_one, spectral_two
+from planted.estimators.genie import Genie
+from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo
 from planted.metrics.matching import count_errors
 from planted.seeds import estimator_stream
 
@@ -25,8 +25,8 @@ ROWS = [
 
 @pytest.mark.parametrize(("model", "ys", "spectral_count", "genie_count"), ROWS, ids=str)
 def test_counts_are_within_sampling_error(model, ys, spectral_count, genie_count):
-    spectral = spectral_two(model, y1=ys[0], y2=ys[1]) if ys else spectral_one(model)
-    oracle, counts = genie(model), [0, 0]
+    spectral = SpectralTwo(model, y1=ys[0], y2=ys[1]) if ys else SpectralOne(model)
+    oracle, counts = Genie(model), [0, 0]
     for trial in range(1000):
         graph, truth = model.sample(0, trial)
         stream = estimator_stream(model, 0, trial, "test")

@@ -36,7 +36,7 @@ def test_the_relaxation_bounds_the_densest_set_and_is_exact_only_at_one():
         A = graph.to_matrices()[0].toarray()
         most = ((sets @ A) * sets).sum(axis=1).max()
         assert (A * sdp._solve(A, 6)).sum() >= most - 1e-3
-        labels = sdp.sdp_exact(model).estimate(graph, trial_stream(model, 1, trial))
+        labels = sdp.ExactSDP(model).estimate(graph, trial_stream(model, 1, trial))
         if labels is not None:
             assert A[np.ix_(labels == 0, labels == 0)].sum() == most
             exact += 1

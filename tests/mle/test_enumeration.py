@@ -7,7 +7,7 @@ import pytest
 from mle.reference import EQUAL, KINDS, Dense, labels_of, problem_of, random_model
 
 import planted
-from planted.estimators.mle import is_optimal, mle, proof, verdict
+from planted.estimators.mle import MLE, is_optimal, proof, verdict
 from planted.estimators.mle.objective import Flips
 from planted.estimators.mle.pricing import Budget
 from planted.estimators.mle.search import Exhausted, exact_rival
@@ -54,7 +54,7 @@ def check(kind, graphs, sizes):
             optimal = bool(dense.value(namings[0]) >= dense.value(best) - EQUAL)
             proved = narrowed(problem, labels, stream, labels_of(best))
             assert wins or not proved, case
-            assert mle(model).decide(graph, labels, stream) == ("success" if wins else "failure"), case
+            assert MLE(model).decide(graph, labels, stream) == ("success" if wins else "failure"), case
             assert is_optimal(graph, model, labels) is optimal, case
             assert (exact_rival(Flips(problem, labels).with_mirror()[0]) is None) == wins, case
             seen[f"{name} wins"] += wins
@@ -135,7 +135,7 @@ def test_nothing_is_undecided_up_to_24_vertices(kind, graphs):
         problem, stream = problem_of(model, graph, trial)
         for labels in (truth, Dense(model, graph).summit(rng)):
             wins = exact_rival(Flips(problem, labels).with_mirror()[0]) is None
-            assert mle(model).decide(graph, labels, stream) == ("success" if wins else "failure"), (
+            assert MLE(model).decide(graph, labels, stream) == ("success" if wins else "failure"), (
                 model,
                 trial,
             )

@@ -67,7 +67,7 @@ def test_signal(model, signal):
         (lambda: PDS(100, 0.5, True, 1), "a must be a number"),
         (lambda: PDS("1e999999999", 0.5, 1, 1), "n must be a number"),
         (lambda: CSBM(100, 0.5, 1, 1, 0.5, 0.5), "p1 must lie strictly between"),
-        (lambda: CSBM(100, 0.5, 1, 0.5, 0.5), "give either p1, p2 and q"),
+        (lambda: CSBM(100, 0.5, 1, 0.5, 0.5), "q is missing"),
         (lambda: CSBM(100, [0.33] * 3, 1, P=np.full((3, 3), 0.5)), "add up to 0.99"),
         (lambda: CSBM(100, 0.5, 1, P=[[0.5, 0.2], [0.3, 0.5]]), "must be symmetric"),
         (lambda: SBM(100, 0.5, 3, 3, 0), "b must be above 0"),

@@ -2,9 +2,9 @@ import ast
 
 import pytest
 
+from planted.estimators.catalogue import ESTIMATORS
 from planted.store import fingerprint
 from planted.store.fingerprint import PACKAGE, closure
-from planted.study.catalogue import CATALOGUE
 from planted.study.resolved import EstimatorSpec
 
 SOURCE = 'def f(x, *, y=1.0):\n    return [f"{x:>{y}} é" for _ in range(2) if x]\n'
@@ -28,17 +28,17 @@ def test_any_change_of_meaning_counts(old, new):
     assert digest_of(SOURCE.replace(old, new)) != digest_of(SOURCE)
 
 
-@pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.parametrize("name", ESTIMATORS)
 def test_an_estimator_depends_on_its_code_and_the_sampler_and_on_no_figure(name):
     modules = fingerprint.fingerprint(EstimatorSpec(name, name)).parts
-    assert {CATALOGUE[name].module, "planted.kernels.sampling.sparse", "planted.seeds"} <= modules.keys()
+    assert {ESTIMATORS[name].module, "planted.kernels.sampling.sparse", "planted.seeds"} <= modules.keys()
     assert not [each for each in modules if each.startswith(("planted.figures", "planted.cli"))]
     assert "planted.scheduling.cost" not in modules
 
 
 def test_an_edit_to_the_mle_spares_the_spectral_trials():
     assert not [
-        name for name in closure([fingerprint.TRIALS, CATALOGUE["spectral-one"].module]) if ".mle" in name
+        name for name in closure([fingerprint.TRIALS, ESTIMATORS["spectral-one"].module]) if ".mle" in name
     ]
 
 

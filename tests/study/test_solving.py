@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 from study_files import CENSORED, write_study
 
 from planted import InputError
-from planted.models import MODELS
+from planted.models.catalogue import MODELS
 from planted.study.reader import read_study
-from planted.study.solving import COMPARED_WITH, solver
 
-CASES = [(name, unknown) for name in COMPARED_WITH for unknown in COMPARED_WITH[name]]
+CASES = [(name, each) for name in ("pds", "cpds", "csbm", "sbm") for each in MODELS[name].solvable]
 
 
 @pytest.mark.parametrize(
@@ -39,25 +38,26 @@ def test_no_signal_is_the_diagonal(tmp_path):
     assert study.swept == ("b", "signal")
 
 
-@pytest.mark.parametrize(("name", "unknown"), CASES)
+@pytest.mark.parametrize(("name", "solvable"), CASES, ids=str)
 @settings(max_examples=30)
 @given(st.lists(st.integers(1, 999), min_size=4, max_size=4, unique=True))
-def test_a_models_own_signal_leads_back_to_it(name, unknown, draws):
+def test_a_models_own_signal_leads_back_to_it(name, solvable, draws):
+    unknown = solvable.names
     rho, *values = (Fraction(draw, 1000) for draw in draws)
     names = {"pds": ["a", "b"], "cpds": ["p", "q"], "csbm": ["p1", "p2", "q"], "sbm": ["a1", "a2", "b"]}[name]
     censored = MODELS[name].censored
     given = dict(zip(names, (x if censored else 100 * x for x in values), strict=False))
     given |= {"n": 10_000, "rho": rho} | ({"t": 50} if censored else {})
     given |= dict.fromkeys(unknown, given[unknown[0]])
-    value, others = given[unknown[0]], [given[key] for key in COMPARED_WITH[name][unknown]]
+    value, others = given[unknown[0]], [given[key] for key in solvable.compared_with]
     if others and min(others) < value < max(others):
         given |= dict.fromkeys(unknown, value := min(others) / 2)
     known = {key: x for key, x in given.items() if key not in unknown}
     side = "above" if all(value > other for other in others) else "below"
     model = MODELS[name](**given)
-    assert solver(name, known, unknown, side)(Fraction(model.signal)) == model
+    assert MODELS[name](**known, solve=unknown, side=side, signal=Fraction(model.signal)) == model
 
 
 def test_a_signal_out_of_reach_is_refused_with_the_range():
     with pytest.raises(InputError, match=r"no a below 2 gives this signal; it runs from 0 to 0\.5 there"):
-        solver("pds", {"n": 300, "rho": Fraction(1, 4), "b": 2}, ("a",), "below")(Fraction(1))
+        MODELS["pds"](n=300, rho=0.25, b=2, signal=1, side="below")

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from planted.arrays import Labels
+import numpy as np
+
+from planted.arrays import Counts, Labels
 from planted.errors import InputError, NotConverged
-from planted.estimators.base import Method, Oracle, Outcome, Verdict
+from planted.estimators.base import Estimator, Method, Oracle, Outcome, Verdict
+from planted.estimators.catalogue import ESTIMATORS
 from planted.graphs.graph import Graph
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.seeds import estimator_stream
-from planted.study.catalogue import check_applies
 from planted.study.resolved import Option
 from planted.study.specs import python_estimators
 from planted.trials.user import checked_labels, method_for
@@ -24,7 +26,7 @@ def recover(
     seed: int = 0,
     trial: int = 0,
     **options: Option,
-) -> Labels:
+) -> Counts:
     """Each vertex's estimated community; 0 is the planted one. Raises `NotConverged` if a solver stops short.
 
     Given the graph, `seed` and `trial` of a trial, the labels are the ones that a study scored.
@@ -45,10 +47,11 @@ def recover(
     key, method = _built(model, estimator, **options)
     if isinstance(method, Oracle):
         raise InputError(f"{estimator} is an oracle: it needs the truth, so only simulate and studies run it")
+    assert isinstance(method, Estimator | Verdict)
     labels = method.estimate(_afresh(graph), estimator_stream(model, seed, trial, key))
     if labels is None:
         raise NotConverged(f"{estimator} gives no labelling of this graph")
-    return labels
+    return labels.astype(np.int64)
 
 
 def mle_verdict(graph: Graph, model: BlockModel, truth: Labels, seed: int = 0, trial: int = 0) -> Outcome:
@@ -57,7 +60,7 @@ def mle_verdict(graph: Graph, model: BlockModel, truth: Labels, seed: int = 0, t
     key, method = _built(model, "mle")
     assert isinstance(method, Verdict)
     truth = _feasible(truth, model, "truth")
-    return method.decide(_afresh(graph), truth, estimator_stream(model, seed, trial, key))
+    return method.prove(_afresh(graph), truth, estimator_stream(model, seed, trial, key))
 
 
 def proved_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 0) -> bool | None:
@@ -72,7 +75,7 @@ def proved_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 
     from planted.estimators.mle import is_optimal
 
     _check_fits(graph, model)
-    check_applies("mle", {}, model)
+    ESTIMATORS["mle"].check(model)
     return is_optimal(_afresh(graph), model, _feasible(labels, model, "labels"), seed)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from planted.errors import InputError
-from planted.models import BlockModel
+from planted.models.base import Model
 from planted.results.tables import trials_frame
 from planted.study.reader import resolve_budget
 from planted.study.schema import Run, validate
@@ -19,7 +19,7 @@ Named = str | Callable[..., Any] | Mapping[str, Any]
 
 
 def simulate(
-    model: BlockModel,
+    model: Model,
     estimators: Named | Sequence[Named],
     trials: int | Mapping[str, float] = 100,
     seed: int = 0,
@@ -37,7 +37,7 @@ def simulate(
     >>> table.outcome.eq("success").groupby(table.estimator).sum().to_dict()
     {'genie': 5, 'spectral-one': 5}
     """
-    if not isinstance(model, BlockModel):
+    if not isinstance(model, Model):
         raise InputError(f"model must be a PDS, CPDS, CSBM or SBM, not {model!r}")
     model.check_samplable()
     specs = python_estimators(estimators, model)

@@ -2,16 +2,19 @@
 
 from planted.arrays import Labels
 from planted.estimators.base import Oracle
+from planted.estimators.cost import Cost
 from planted.estimators.likelihood import Likelihood, classify
 from planted.graphs.graph import Graph
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.seeds import Stream
 
 
-def genie(model: BlockModel) -> Oracle:
-    likelihood = Likelihood(model)
+class Genie(Oracle):
+    name = "genie"
+    cost = Cost(cell=3e-5, trial=5e-6, vertex=3e-9, pair=2e-10)
 
-    def estimate(graph: Graph, truth: Labels, stream: Stream) -> Labels:
-        return classify(model, likelihood.scores(graph, truth), stream)
+    def __init__(self, model: BlockModel) -> None:
+        self.model, self.likelihood = model, Likelihood(model)
 
-    return Oracle(estimate)
+    def estimate(self, graph: Graph, truth: Labels, stream: Stream) -> Labels:
+        return classify(self.model, self.likelihood.scores(graph, truth), stream)

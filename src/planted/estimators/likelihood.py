@@ -7,7 +7,7 @@ import numpy as np
 from planted.arrays import Array, Floats, Labels
 from planted.graphs.graph import Graph
 from planted.kernels.labels import counting, rounding
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.seeds import Stream
 
 

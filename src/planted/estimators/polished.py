@@ -7,33 +7,36 @@ import numpy as np
 from planted.arrays import Counts, Floats, Labels
 from planted.errors import NotConverged
 from planted.estimators.base import Estimator
-from planted.estimators.degree import degree
+from planted.estimators.cost import Cost
+from planted.estimators.degree import Degree
 from planted.estimators.likelihood import Likelihood, classify
-from planted.estimators.spectral.procedure import spectral_one, spectral_two, tuned_two
+from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo, TunedTwo
 from planted.graphs.graph import Graph
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.seeds import Stream
 
 GAIN = 1e-7  # less is rounding error
 SHORTLIST = 256  # the vertices of most gain, among which moves are made between two products
 
 
-def polished(model: BlockModel) -> Estimator:
+class Polished(Estimator):
     """Climb from the model's best spectral estimate and from the degree estimate, and keep the higher."""
-    likelihood = Likelihood(model)
-    spectral = (spectral_two if model.k > 2 else tuned_two) if model.name == "csbm" else spectral_one
-    starts = [degree(model), spectral(model)]
 
-    def estimate(graph: Graph, stream: Stream) -> Labels:
+    name = "polished"
+    cost = Cost(cell=2e-3, trial=1.7e-4, vertex=2e-7, pair=4e-9, bulk=1e-10)
+
+    def __init__(self, model: BlockModel) -> None:
+        self.likelihood = Likelihood(model)
+        two = SpectralTwo if model.k > 2 else TunedTwo
+        self.starts = Degree(model), (two if model.censored and not model.planted else SpectralOne)(model)
+
+    def estimate(self, graph: Graph, stream: Stream) -> Labels:
         summits = []
-        for number, start in enumerate(starts):
+        for number, start in enumerate(self.starts):
             with suppress(NotConverged):  # the degrees always give a start
                 labels = start.estimate(graph, stream.child(f"start {number}"))
-                assert labels is not None
-                summits.append(climb(likelihood, graph, labels, stream.child(f"climb {number}")))
-        return likelihood.best(graph, np.array(summits))
-
-    return Estimator(estimate)
+                summits.append(climb(self.likelihood, graph, labels, stream.child(f"climb {number}")))
+        return self.likelihood.best(graph, np.array(summits))
 
 
 def climb(likelihood: Likelihood, graph: Graph, labels: Labels, stream: Stream) -> Labels:

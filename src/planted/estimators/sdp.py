@@ -8,40 +8,65 @@ and A is spectral-one's matrix.
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
-import cvxpy as cp
 import numpy as np
 
 from planted.arrays import Floats, Labels
-from planted.errors import NotConverged
+from planted.errors import InputError, NotConverged
 from planted.estimators.base import Estimator
+from planted.estimators.cost import Cost
 from planted.estimators.likelihood import classify
 from planted.graphs.graph import Graph
-from planted.models import BlockModel
+from planted.models.base import Model
+from planted.models.block import BlockModel
 from planted.seeds import Stream
 from planted.theory.spectral import plans
 
 TOLERANCE = 1e-6  # the solver's, on its residuals and its duality gap
 RESOLUTION = 1e-3  # entries of Z closer than this are equal
 MAX_ITERATIONS = 20_000
+MAX_N = 500
 
 
-def sdp(model: BlockModel) -> Estimator:
+class SDP(Estimator):
     """The K largest diagonal entries of the solution, with ties broken at random."""
-    solution = _solver(model)
-    return Estimator(lambda graph, stream: _rounded(model, solution(graph), stream))
+
+    name, cost = "sdp", Cost()
+
+    @classmethod
+    def check(cls, model: Model, **options: Any) -> None:
+        cls.require_parameters(model)
+        cls.require(model.planted, "pds and cpds", model)
+        if model.n > MAX_N:
+            raise InputError(
+                f"{cls.name} solves for an n×n matrix, so its limit is n={MAX_N}, not {model.n:,}"
+            )
+
+    @classmethod
+    def seconds(cls, model: Model) -> float:
+        return 1e-6 * model.n**3
+
+    @classmethod
+    def memory(cls, model: Model) -> float:
+        return 3_000 * model.n**2
+
+    def __init__(self, model: BlockModel) -> None:
+        self.model, self.solution = model, _solver(model)
+
+    def estimate(self, graph: Graph, stream: Stream) -> Labels | None:
+        return _rounded(self.model, self.solution(graph), stream)
 
 
-def sdp_exact(model: BlockModel) -> Estimator:
+class ExactSDP(SDP):
     """The set whose indicator ξ has Z = ξξᵀ. Any other solution is a failure without a labelling."""
-    solution = _solver(model)
 
-    def estimate(graph: Graph, stream: Stream) -> Labels | None:
-        Z = solution(graph)
-        labels = _rounded(model, Z, stream)
+    name, gives_labels = "sdp-exact", False
+
+    def estimate(self, graph: Graph, stream: Stream) -> Labels | None:
+        Z = self.solution(graph)
+        labels = _rounded(self.model, Z, stream)
         return labels if np.abs(Z - np.outer(labels == 0, labels == 0)).max() < RESOLUTION else None
-
-    return Estimator(estimate)
 
 
 def _rounded(model: BlockModel, Z: Floats, stream: Stream) -> Labels:
@@ -67,6 +92,8 @@ def _solver(model: BlockModel) -> Callable[[Graph], Floats]:
 
 
 def _solve(A: Floats, K: int) -> Floats | None:
+    import cvxpy as cp
+
     Z = cp.Variable(A.shape, PSD=True)
     constraints = [cp.upper_tri(Z) >= 0, cp.diag(Z) <= 1, cp.trace(Z) == K, cp.sum(Z) / K == K]
     problem = cp.Problem(cp.Maximize(cp.sum(cp.multiply(A / (np.abs(A).max() or 1), Z))), constraints)

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from planted.errors import InputError
-from planted.models import MODELS, BlockModel
+from planted.estimators.base import Oracle
+from planted.estimators.catalogue import ESTIMATORS
+from planted.models.base import Model
+from planted.models.catalogue import MODELS
 from planted.models.numbers import exact
-from planted.study.catalogue import CATALOGUE
 
 PARAMETERS = ("n", "rho", "a", "a1", "a2", "b", "Q", "t", "p", "p1", "p2", "q", "P")
 MARKED_LOSS = 0.2
@@ -36,7 +38,7 @@ def option_columns(columns: Iterable[str]) -> list[str]:
     return [name for name in columns if name not in (*PARAMETERS, *_OF_A_TRIAL)]
 
 
-def model_at(values: Mapping[Any, Any]) -> BlockModel:
+def model_at(values: Mapping[Any, Any]) -> Model:
     """The model of a row, in which vectors and matrices are JSON text."""
     given = {name: _decoded(values[name]) for name in PARAMETERS if pd.notna(values.get(name))}
     return MODELS[next(model for name, model in _TELLING.items() if name in given)](**given)
@@ -44,7 +46,7 @@ def model_at(values: Mapping[Any, Any]) -> BlockModel:
 
 def shown_names(table: pd.DataFrame) -> "pd.Series[str]":
     """Each row's label, marked if it is an oracle's. A column `method` says what a label stands for."""
-    oracles = [name for name, listing in CATALOGUE.items() if listing.oracle]
+    oracles = [name for name, method in ESTIMATORS.items() if issubclass(method, Oracle)]
     labels = table["estimator"].astype(str)
     return labels.where(~table.get("method", labels).isin(oracles), labels + " (oracle)")
 

@@ -14,7 +14,10 @@ from planted.estimators.spectral.entrywise import entrywise_errors
 from planted.figures import style
 from planted.figures.sheet import Sheet, save_all, write_index
 from planted.figures.table import settings
-from planted.models import CPDS, CSBM, PDS, BlockModel
+from planted.models.block import BlockModel
+from planted.models.cpds import CPDS
+from planted.models.csbm import CSBM
+from planted.models.pds import PDS
 from planted.theory import critical_t, geometry, one_matrix_threshold
 
 

@@ -12,7 +12,8 @@ from planted import theory
 from planted.arrays import Array, Floats
 from planted.figures.style import ONE_MATRIX, THRESHOLD, Style, is_geometric
 from planted.figures.table import constants, model_at, parameters
-from planted.models import CSBM, BlockModel
+from planted.models.base import Model
+from planted.models.csbm import CSBM
 
 _LARGE_N = 10**12  # no threshold depends on n, and here every model is a valid one
 ONE_MATRIX_LABEL = r"one matrix, $t=t_\mathrm{one}$"
@@ -30,7 +31,7 @@ class Threshold:
 
     label: str
     style: Style
-    margin: Callable[[BlockModel], float]
+    margin: Callable[[Model], float]
     steps: int  # along an axis
 
 
@@ -46,7 +47,7 @@ def thresholds(rows: pd.DataFrame) -> list[Threshold]:
     return found
 
 
-def one_matrix_margin(model: BlockModel) -> float:
+def one_matrix_margin(model: Model) -> float:
     """t/t_one."""
     assert isinstance(model, CSBM)
     return model.t / _t_one(*(model.parameters[name] for name in ("rho", "p1", "p2", "q")))
@@ -85,7 +86,7 @@ def margins(rows: pd.DataFrame, names: Sequence[str], threshold: Threshold) -> t
     return ticks, values
 
 
-def _placing(rows: pd.DataFrame, names: Sequence[str]) -> Callable[[Floats], BlockModel] | None:
+def _placing(rows: pd.DataFrame, names: Sequence[str]) -> Callable[[Floats], Model] | None:
     """The model at any point of the axes, if the parameters are affine in them, or powers of them."""
     fixed = constants(rows, parameters(rows)) | {"n": _LARGE_N}
     moving = [name for name in parameters(rows) if name not in fixed]
@@ -100,9 +101,9 @@ def _placing(rows: pd.DataFrame, names: Sequence[str]) -> Callable[[Floats], Blo
     shared = {name: value for name, value in first.parameters.items() if name in fixed} | {"n": _LARGE_N}
     low, high = targets.min(axis=0), targets.max(axis=0)
 
-    def place(point: Floats) -> BlockModel:
+    def place(point: Floats) -> Model:
         values = np.clip(law(point).round(12), low, high)
-        return type(first)(**shared, **dict(zip(moving, map(Fraction, values), strict=True)))  # type: ignore[arg-type]
+        return type(first)(**shared, **dict(zip(moving, map(Fraction, values), strict=True)))
 
     return place
 

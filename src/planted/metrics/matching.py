@@ -6,10 +6,10 @@ from itertools import permutations
 import numpy as np
 
 from planted.arrays import Array, Counts
-from planted.models import BlockModel
+from planted.models.base import Model
 
 
-def count_errors(model: BlockModel, labels: Array, truth: Array) -> int:
+def count_errors(model: Model, labels: Array, truth: Array) -> int:
     """The number of misclassified vertices: exact recovery is 0."""
     if model.k > 2:
         return misclassified(model, labels, truth).size
@@ -17,12 +17,12 @@ def count_errors(model: BlockModel, labels: Array, truth: Array) -> int:
     return differ if model.planted else min(differ, truth.size - differ)
 
 
-def misclassified(model: BlockModel, labels: Array, truth: Array) -> Counts:
+def misclassified(model: Model, labels: Array, truth: Array) -> Counts:
     """The wrong vertices: of the planted set itself, or under the best renaming of i.i.d. communities."""
     return np.flatnonzero(aligned(model, labels, truth) != truth)
 
 
-def aligned(model: BlockModel, labels: Array, truth: Array) -> Array:
+def aligned(model: Model, labels: Array, truth: Array) -> Array:
     """The labels under the names that agree best with the truth. A planted set keeps its name."""
     if model.planted:
         return labels

@@ -1,114 +1,84 @@
-"""The one family that every model belongs to."""
+"""Block models: the law of a pair depends only on the communities of its two vertices."""
 
-from __future__ import annotations
-
-import math
-from abc import ABC, abstractmethod
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any
 
 import numpy as np
 
 from planted.arrays import Floats, Labels
 from planted.errors import InputError
+from planted.graphs.graph import Graph
+from planted.graphs.sampling import BlockSampler
+from planted.models import checks
+from planted.models.base import Model
+from planted.models.numbers import Parameter, Vector, exact
+from planted.seeds import Stream
+from planted.theory.genie.prediction import predicted_success
 
-if TYPE_CHECKING:
-    from planted.graphs.graph import Graph
-
-MAX_SAMPLED_N = 10**7
-MAX_SAMPLED_PAIRS = 10**10
-
-Vector = tuple[Fraction, ...]
-Parameter = int | Fraction | Vector | tuple[Vector, ...]
+Named = tuple[tuple[tuple[str, Any], ...], ...]
 
 
-class BlockModel(ABC):
+class BlockModel(Model):
     """A pair in communities r and s is present (α·P_rs), absent (α·(1−P_rs)) or censored.
 
-    Models are immutable, and equal when their names and parameters are.
+    Where nothing is censored, α = 1 and a graph keeps only its edges.
     """
 
-    name: ClassVar[str]
-    #: Community 0 is a uniform set of exactly K vertices, to be found itself. Otherwise labels are
-    #: i.i.d. from `shares`, and the partition is to be found up to relabelling.
-    planted: ClassVar[bool]
-    #: Absent pairs are observed apart from censored ones. Otherwise α = 1 and only edges are kept.
-    censored: ClassVar[bool]
+    P: Floats
+    alpha: float
 
-    def __init__(
-        self, parameters: dict[str, Parameter], n: int, shares: Vector, P: Floats, alpha: float
-    ) -> None:
-        self.parameters = parameters
-        self.n = n
-        self.k = len(shares)
-        self.shares = np.array([float(share) for share in shares])
-        self.P = P
-        self.alpha = alpha
-        self.K = math.floor(shares[0] * n)
-        if self.planted and not 0 < self.K < n:
-            raise InputError(
-                f"rho={float(shares[0]):g} and n={n} plant K={self.K} vertices; K must be 1 to n−1"
-            )
-        #: Expected sizes. The realised sizes of i.i.d. labels would leak the truth.
-        self.sizes = np.array([self.K, n - self.K], dtype=float) if self.planted else n * self.shares
-        for array in (self.shares, self.P, self.sizes):
-            array.setflags(write=False)
-
-    @property
-    @abstractmethod
-    def signal(self) -> float:
-        """Exact recovery is possible, as n grows, where this exceeds 1."""
-
-    @cached_property
-    def key(self) -> str:
-        """The exact text from which seeds and stored rows take a model's identity."""
-        return f"{self.name}({','.join(f'{name}={_text(value)}' for name, value in self.parameters.items())})"
+    def prediction(self) -> float:
+        return predicted_success(self)
 
     @property
     def expected_pairs(self) -> tuple[float, float]:
-        """The mean numbers of present pairs, and of absent pairs that a graph keeps."""
         present = float(self.sizes @ self.P @ self.sizes) * self.alpha / 2 * (1 - 1 / self.n)
         return present, self.alpha * self.n * (self.n - 1) / 2 - present if self.censored else 0.0
 
-    def exact(self, name: str) -> Fraction:
-        """A scalar parameter."""
-        value = self.parameters[name]
-        assert not isinstance(value, tuple)
-        return Fraction(value)
+    @cached_property
+    def hides_in_bulk(self) -> bool:
+        """Roughly, for y = 1: an eigenvalue is seen at λ* + variance/λ*, and the bulk ends at 2√variance.
 
-    def check_samplable(self) -> None:
-        pairs = sum(self.expected_pairs)
-        if self.n > MAX_SAMPLED_N:
-            raise InputError(f"n={self.n:,} is past the limit of {MAX_SAMPLED_N:,} for a sampled graph")
-        if pairs > MAX_SAMPLED_PAIRS:
-            raise InputError(
-                f"{self} has about {pairs:.2g} pairs to keep; the limit is {MAX_SAMPLED_PAIRS:.0e}"
-            )
+        `theory.spectral.spectrum` knows better, but is too slow to call for every cell of a plan.
+        """
+        mean = self.alpha * (2 * self.P - 1 if self.censored else self.P)
+        variances = ((self.alpha if self.censored else mean) - mean**2) @ self.sizes
+        least = np.abs(np.linalg.eigvalsh(mean * np.sqrt(np.outer(self.sizes, self.sizes)))).min()
+        if least < 1e-9:  # it has no eigenvector to look for
+            return False
+        return bool(
+            least**2 < variances.min() or least + variances.min() / least < 1.9 * variances.max() ** 0.5
+        )
 
-    def sample(self, seed: int = 0, trial: int = 0) -> tuple[Graph, Labels]:
-        """The graph of one trial, and each vertex's true community."""
-        from planted.graphs.sampling import sample
-        from planted.seeds import trial_stream
+    def draw(self, stream: Stream) -> tuple[Graph, Labels]:
+        return self._sampler.draw(stream)
 
-        return sample(self, trial_stream(self, seed, trial))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, BlockModel) and self.key == other.key
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __repr__(self) -> str:
-        shown = ", ".join(f"{name}={_shown(value)}" for name, value in self.parameters.items())
-        return f"{type(self).__name__}({shown})"
+    @cached_property
+    def _sampler(self) -> BlockSampler:
+        K, pairs = self.K if self.planted else 0, sum(self.expected_pairs)
+        return BlockSampler(self.n, K, self.shares, self.P, self.alpha, self.censored, pairs)
 
 
-def _text(value: Parameter) -> str:
-    return f"[{','.join(map(_text, value))}]" if isinstance(value, tuple) else str(value)
+def blocks(scalars: Mapping[str, Any], name: str, matrix: Any, k: int) -> tuple[Named, dict[str, Parameter]]:
+    """Each entry of a matrix with its name, and the parameters. A 2×2 matrix becomes three scalars."""
+    first, second, between = scalars
+    rows: tuple[Vector, ...]
+    if matrix is not None:
+        rows = checks.symmetric(matrix, name, k)
+    elif k == 2:
+        x, y, z = (exact(value, key) for key, value in scalars.items())
+        rows = ((x, z), (z, y))
+    else:
+        raise InputError(f"{k} communities need the matrix {name}")
+    if k > 2:
+        return tuple(tuple((f"an entry of {name}", x) for x in row) for row in rows), {name: rows}
+    (x, z), (_, y) = rows
+    return (((first, x), (between, z)), ((between, z), (second, y))), {first: x, second: y, between: z}
 
 
-def _shown(value: Parameter) -> str:
-    if isinstance(value, tuple):
-        return f"[{', '.join(map(_shown, value))}]"
-    return str(value) if value.denominator == 1 else f"{float(value):.10g}"
+def weighted_rows(rho: Any, first: float, second: float, between: float, matrix: Any) -> list[list[float]]:
+    """ρ∘M_i for each community i, from the parameters of either form."""
+    shares: Sequence[float] = rho if matrix else (rho, 1 - rho)
+    rows = matrix or ((first, between), (between, second))
+    return [[share * x for share, x in zip(shares, row, strict=True)] for row in rows]

@@ -8,8 +8,7 @@ import numpy as np
 
 from planted.arrays import Floats
 from planted.errors import InputError
-from planted.models.block import Vector
-from planted.models.numbers import exact
+from planted.models.numbers import Vector, exact
 
 MAX_N = 10**15  # for the theory
 MAX_COMMUNITIES = 6  # naming k communities tries k! orders
@@ -20,6 +19,18 @@ def order(value: object) -> int:
     if n.denominator != 1 or not 2 <= n <= MAX_N:
         raise InputError(f"n must be a whole number from 2 to {MAX_N:.0e}, not {float(n):.10g}")
     return int(n)
+
+
+def whole(value: object, name: str, low: int, high: int) -> int:
+    number = exact(value, name)
+    if number.denominator != 1 or not low <= number <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value}")
+    return int(number)
+
+
+def count(rho: object) -> int:
+    """How many communities a value of rho stands for."""
+    return len(_items(rho, "rho")) if _is_list(rho) else 2
 
 
 def rate(value: object, name: str, *, zero: bool) -> Fraction:

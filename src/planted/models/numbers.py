@@ -1,13 +1,17 @@
 """Parameters as the exact fractions that the user meant."""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational, Real
+from typing import Any
 
 from planted.errors import InputError
 
 Number = int | float | str | Fraction
+Vector = tuple[Fraction, ...]
+Parameter = int | Fraction | str | Vector | tuple[Vector, ...]
 
 
 def exact(value: object, name: str = "value") -> Fraction:
@@ -27,7 +31,7 @@ def exact(value: object, name: str = "value") -> Fraction:
         # An exponent of four digits is no float, and would take Fraction minutes to expand.
         if isinstance(value, str) and len(value.lower().partition("e")[2].lstrip("+-0")) < 3:
             try:
-                return Fraction(value)
+                return Fraction("/".join(part.strip() for part in value.split("/")))
             except (ValueError, ZeroDivisionError):
                 pass
     raise InputError(f"{name} must be a number such as 1000, 0.25 or 1/4, not {value!r}")
@@ -54,3 +58,12 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
 def nine_digits(value: float) -> Fraction:
     """A solved or log-spaced value, rounded so that no library's last bit can change a seed."""
     return Fraction(f"{value:.9g}")
+
+
+def as_floats(value: Any) -> Any:
+    """The same mapping or tuples, with floats in place of fractions."""
+    if isinstance(value, Fraction):
+        return float(value)
+    if isinstance(value, tuple):
+        return tuple(map(as_floats, value))
+    return {name: as_floats(each) for name, each in value.items()} if isinstance(value, Mapping) else value

@@ -18,12 +18,12 @@ from planted.estimators.base import Oracle, Verdict
 from planted.files import replacing
 from planted.graphs.graph import Graph
 from planted.metrics.matching import aligned
-from planted.models import BlockModel
+from planted.models.base import Model
 from planted.models.numbers import exact
+from planted.names import suggestion
 from planted.results.loading import Results, load
 from planted.seeds import estimator_stream
 from planted.store.fingerprint import fingerprint
-from planted.study.names import suggestion
 from planted.study.resolved import EstimatorSpec
 from planted.trials.trial import judge
 from planted.trials.user import method_for
@@ -116,7 +116,7 @@ def _recorded(results: Results, row: "pd.Series[Any]") -> pd.DataFrame:
 
 def _rerun(
     spec: EstimatorSpec,
-    model: BlockModel,
+    model: Model,
     graph: Graph,
     truth: Labels,
     seed: int,
@@ -146,7 +146,7 @@ def _rerun(
 
 
 def _profiles(
-    model: BlockModel, graph: Graph, truth: Labels, given: Labels, vertices: Sequence[int]
+    model: Model, graph: Graph, truth: Labels, given: Labels, vertices: Sequence[int]
 ) -> Iterator[str]:
     """Each vertex's counts towards the true communities, above the means of this graph's communities."""
     kinds = ("present", "absent") if model.censored else ("present",)

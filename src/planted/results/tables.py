@@ -14,8 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from planted.models import BlockModel
-from planted.models.block import Parameter
+from planted.models.base import Model
+from planted.models.numbers import Parameter
 from planted.study.resolved import EstimatorSpec
 from planted.trials.series import MISSING, OUTCOMES, SUCCESS, UNDECIDED, Series
 from planted.trials.stopping import interval
@@ -27,7 +27,7 @@ GROUP_ROWS = 500_000  # of trials.parquet that are in memory at once
 class Cell:
     """What was found at one point of a grid: a series for each estimator, cut where its rule stopped."""
 
-    model: BlockModel
+    model: Model
     signal: float
     series: Sequence[Series]
     predicted: float = math.nan
@@ -67,7 +67,7 @@ def write_trials(path: Path, cells: Sequence[Cell], specs: Sequence[EstimatorSpe
             writer.write_table(group)
 
 
-def trials_frame(model: BlockModel, specs: Sequence[EstimatorSpec], series: Sequence[Series]) -> pd.DataFrame:
+def trials_frame(model: Model, specs: Sequence[EstimatorSpec], series: Sequence[Series]) -> pd.DataFrame:
     """What trials.parquet would hold for this one cell."""
     return _frame(pa.concat_tables(_trial_groups([Cell(model, model.signal, series)], specs)))
 

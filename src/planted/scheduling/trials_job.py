@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from planted.models import BlockModel
+from planted.models.base import Model
 from planted.results.provenance import this_platform
 from planted.scheduling.journal import Journal
 from planted.scheduling.manifest import PILOT, Manifest
@@ -46,7 +46,7 @@ def run_shard(manifest: Manifest, job: str) -> None:
 
 
 def _run_task(
-    pinned: Pinned, cell: BlockModel, task: dict[str, Any], held: Holdings, pool: Workers, journal: Journal
+    pinned: Pinned, cell: Model, task: dict[str, Any], held: Holdings, pool: Workers, journal: Journal
 ) -> None:
     study, keys, ledger = pinned.study, pinned.keys(cell), journal.ledger
     bench, series = Bench(cell, study.estimators, study.seed), [held.series[key] for key in keys]

@@ -16,14 +16,15 @@ from pathlib import Path
 import numpy as np
 
 from planted.errors import InputError
-from planted.study.catalogue import CATALOGUE
+from planted.estimators.catalogue import ESTIMATORS
+from planted.models.catalogue import MODELS
 from planted.study.resolved import EstimatorSpec
 
 PACKAGE = Path(__file__).parents[1]
 TRIALS = "planted.trials.trial"  # samples, estimates and scores
 PREDICTION = "planted.theory.genie.prediction"
 # These two hand out builders. Their own text counts, but not all that they could hand out.
-BUILD = "planted.estimators.build"
+MODEL_FILES = [model.__module__ for model in MODELS.values()]
 USER = "planted.trials.user"
 NUMPY = ".".join(np.__version__.split(".")[:2])  # random streams may change with the minor version
 
@@ -55,9 +56,7 @@ def digest(data: object) -> str:
 def fingerprint(spec: EstimatorSpec) -> Fingerprint:
     """The code behind an estimator's rows, as it is on disk now."""
     if spec.use is None:
-        listing = CATALOGUE[spec.name]
-        modules = {BUILD, *closure([TRIALS, listing.module])}
-        return Fingerprint(_parts(modules) | {"the builder": listing.function})
+        return Fingerprint(_parts(closure([TRIALS, ESTIMATORS[spec.name].__module__, *MODEL_FILES])))
     home = spec.use.path.parent
     files, own, ours = [spec.use.path, *spec.use.depends], {}, set[str]()
     for path in files:  # which grows by the modules beside it that it imports
@@ -67,7 +66,7 @@ def fingerprint(spec: EstimatorSpec) -> Fingerprint:
         beside = {_path(home, name) for names in source.imports for name in names} - {None, *files}
         files += [each for each in beside if each and not each.is_relative_to(PACKAGE)]
     if ours:  # through `planted.recover` it can reach any estimator
-        ours.update(listing.module for listing in CATALOGUE.values())
+        ours.update(method.__module__ for method in ESTIMATORS.values())
     return Fingerprint(_parts({USER, *closure([TRIALS, *ours])}) | own)
 
 
@@ -81,7 +80,7 @@ def fingerprints(specs: Iterable[EstimatorSpec]) -> dict[str, Fingerprint]:
 
 def prediction_fingerprint() -> Fingerprint:
     """The code behind the `predicted` column."""
-    return Fingerprint(_parts({*closure([PREDICTION]), "planted.models.block", "planted.models.cases"}))
+    return Fingerprint(_parts(closure([PREDICTION, *MODEL_FILES])))
 
 
 def text_digest() -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from planted.errors import InputError
-from planted.models import BlockModel
+from planted.models.base import Model
 from planted.store.fingerprint import Fingerprint, fingerprints, prediction_fingerprint, text_digest
 from planted.store.segments import Key, read_store
 from planted.study.resolved import Study
@@ -45,11 +45,11 @@ class Pinned:
     def digests(self) -> dict[str, str]:
         return {key: each.digest for key, each in self.code.items()}
 
-    def keys(self, cell: BlockModel) -> list[Key]:
+    def keys(self, cell: Model) -> list[Key]:
         """One for each of the study's estimators."""
         return [Key(cell.key, str(self.study.seed), key, self.digests[key]) for key in self._spec_keys]
 
-    def prediction(self, cell: BlockModel) -> Key:
+    def prediction(self, cell: Model) -> Key:
         return Key(cell.key, "", PREDICTED, self.digests[PREDICTED])
 
     @cached_property

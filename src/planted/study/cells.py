@@ -1,6 +1,5 @@
 """From a study's grids to its distinct cells."""
 
-import inspect
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,17 +8,18 @@ from itertools import product
 from typing import Any
 
 from planted.errors import InputError
-from planted.models import MODELS, BlockModel
+from planted.models.base import Model
+from planted.models.catalogue import MODELS
+from planted.models.solving import WhichRoot
 from planted.study import limits
 from planted.study.schema import Grid, Range, Shares, Solve, listed
-from planted.study.solving import COMPARED_WITH, solver
 
 Axes = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
 class Cells:
-    models: tuple[BlockModel, ...]
+    models: tuple[Model, ...]
     signals: tuple[float, ...]
     swept: tuple[str, ...]
 
@@ -31,7 +31,7 @@ def resolve_cells(name: str, grids: Sequence[Grid], solve: Solve | None = None) 
         raise InputError(f"there are {count:,} cells; the limit is {limits.MAX_CELLS:,}")
     if solve and all(grid.signal is None for grid in grids):
         raise InputError("solve needs a signal to solve for")
-    asked: dict[BlockModel, Fraction | None] = {}
+    asked: dict[Model, Fraction | None] = {}
     typed: set[str] = set()
     for grid in grids:
         axes = {key: _values(key, sweep) for key, sweep in _sweeps(grid).items()}
@@ -80,69 +80,19 @@ def _floats(value: Any) -> Any:
     return tuple(map(_floats, value)) if isinstance(value, tuple) else float(value)
 
 
-def _models(name: str, axes: Axes, solve: Solve | None) -> Iterator[tuple[BlockModel, Fraction | None]]:
+def _models(name: str, axes: Axes, solve: Solve | None) -> Iterator[tuple[Any, Fraction | None]]:
     """One grid's models, each with the signal that was asked of it."""
-    unknown = _unknown(name, axes, solve)
-    known = [key for key in axes if key != "signal"]
-    for values in product(*(axes[key] for key in known)):
-        point = dict(zip(known, values, strict=True))
-        signal = None
+    how = {"solve": solve.unknown, "side": solve.side} if solve else {}
+    for values in product(*axes.values()):
+        point = dict(zip(axes, values, strict=True))
         try:
-            if not unknown:
-                yield MODELS[name](**point), None
-                continue
-            with_signal = solver(name, point, unknown, solve.side if solve else "above")
-            for signal in axes["signal"]:
-                yield with_signal(signal), signal
+            yield MODELS[name](**point, **how), point.get("signal")
+        except WhichRoot as error:
+            unknown = error.unknown
+            raise InputError(
+                f"to solve for {unknown}, say which root: solve: {{for: {unknown}, side: above}} or below"
+            ) from None
         except InputError as error:
-            place = {key: point[key] for key in known if len(axes[key]) > 1}
-            place |= {} if signal is None else {"signal": signal}
+            place = {key: point[key] for key in axes if len(axes[key]) > 1}
             shown = ", ".join(f"{key}={float(x):g}" for key, x in place.items() if not isinstance(x, list))
             raise InputError(f"{error} (in the cell with {shown})" if shown else str(error)) from None
-
-
-def _unknown(name: str, axes: Axes, solve: Solve | None) -> tuple[str, ...]:
-    """The parameters to solve for, once it is sure that the grid gives exactly the others."""
-    accepted = list(inspect.signature(MODELS[name]).parameters)
-    for key in axes:
-        if key not in (*accepted, "signal"):
-            raise InputError(f"{name} has no parameter {key}; choose from {', '.join(accepted)}")
-    rho = axes.get("rho", [None])
-    shares = isinstance(rho[0], list)
-    matrix = bool(axes.keys() & {"P", "Q"}) or (shares and len(rho[0]) > 2)
-    if shares and MODELS[name].planted:
-        raise InputError(f"rho is the planted set's share in {name}, so it takes no list of shares")
-    if matrix and len(rho) > 2 and not shares and len(axes[accepted[-1]][0]) > 2:
-        raise InputError("a list of rho is a sweep; with a matrix, write rho: {shares: [...]}")
-    scalars = accepted[-4:-1]
-    if accepted[-1] in axes and matrix and axes.keys() & scalars:
-        raise InputError(f"give either {', '.join(scalars)} or the matrix {accepted[-1]}, not both")
-    needed = [key for key in accepted if key not in (scalars if matrix else ("P", "Q"))]
-    missing = tuple(key for key in needed if key not in axes)
-    unknown: tuple[str, ...] = ()
-    if "signal" in axes:
-        choices = [each for each in COMPARED_WITH[name] if set(each) <= set(needed)]
-        if not choices:
-            raise InputError("signal cannot stand in place of a whole matrix Q")
-        unknown = tuple(sorted(listed(solve.unknown))) if solve else _usual_unknown(name, missing, choices)
-        if unknown not in choices:
-            shown = ", ".join(each[0] if len(each) == 1 else f"[{', '.join(each)}]" for each in choices)
-            raise InputError(f"cannot solve for {' and '.join(unknown)} here; choose from {shown}")
-        if given := [key for key in unknown if key in axes]:
-            raise InputError(f"signal stands in place of {given[0]}, so give only one of them")
-    elif solve:
-        raise InputError("solve needs a signal to solve for")
-    if absent := [key for key in missing if key not in unknown]:
-        raise InputError(f"{absent[0]} is missing; {name} needs {', '.join(needed)}")
-    return unknown
-
-
-def _usual_unknown(name: str, missing: tuple[str, ...], choices: list[tuple[str, ...]]) -> tuple[str, ...]:
-    if name == "sbm" and missing in (("a1",), ("a2",), ("a1", "a2")):
-        return missing
-    if missing in choices[1:]:
-        shown = missing[0] if len(missing) == 1 else f"[{', '.join(missing)}]"
-        raise InputError(
-            f"to solve for {shown}, say which root: solve: {{for: {shown}, side: above}} or below"
-        )
-    return choices[0]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from planted.errors import InputError
-from planted.study.names import suggestion
+from planted.names import suggestion
 from planted.study.resolved import Study
 from planted.study.schema import Figure
 

@@ -4,7 +4,6 @@ MAX_CELLS = 200_000
 MAX_ESTIMATORS = 2_000  # counting each value of a swept option
 MAX_TRIALS = 10_000_000  # of one estimator in one cell
 MAX_SEED = 2**63 - 1
-MAX_SDP_N = 500
 
 # Options become columns of the tables, so none may take the name of one of these.
 COLUMNS = frozenset(

@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from planted.models import MODELS, BlockModel
-from planted.models.block import Parameter
+from planted.models.base import Model
+from planted.models.catalogue import MODELS
+from planted.models.numbers import Parameter
 
 Option = bool | int | float | str
 
@@ -63,7 +64,7 @@ class Study:
     name: str
     title: str
     model: str
-    cells: tuple[BlockModel, ...]  # distinct, in an order that the file's layout does not affect
+    cells: tuple[Model, ...]  # distinct, in an order that the file's layout does not affect
     estimators: tuple[EstimatorSpec, ...]
     trials: Budget
     seed: int = 0

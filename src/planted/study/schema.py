@@ -22,12 +22,12 @@ from pydantic import (
 from pydantic.json_schema import GenerateJsonSchema
 
 from planted.errors import InputError
-from planted.models import MODELS
+from planted.estimators.catalogue import ESTIMATORS
+from planted.models.catalogue import MODELS
 from planted.models.numbers import exact, nine_digits
+from planted.names import suggestion
 from planted.study import limits
-from planted.study.catalogue import CATALOGUE
 from planted.study.document import NUMERAL
-from planted.study.names import suggestion
 
 T = TypeVar("T")
 S = TypeVar("S", bound=BaseModel)
@@ -123,7 +123,7 @@ class Section(BaseModel):
         for key, value in data.items():
             if ":" in str(key):
                 raise ValueError(f"put a space after the colon in {key}")
-            if key in CATALOGUE and cls is Entry and not data.keys() & {"name", "use"}:
+            if key in ESTIMATORS and cls is Entry and not data.keys() & {"name", "use"}:
                 raise ValueError(f"write {key} alone, or with options as {{name: {key}, option: value}}")
             if key not in known and cls.model_config["extra"] == "forbid":
                 raise ValueError(f"unknown key {key}; {_misplaced(key, cls) or suggestion(key, known)}")
@@ -238,7 +238,7 @@ def _use(value: object) -> object:
 
 
 Scalar = Annotated[Any, PlainValidator(_scalar), WithJsonSchema({"type": ["number", "string", "boolean"]})]
-_NAME_SCHEMA = WithJsonSchema({"enum": list(CATALOGUE)})
+_NAME_SCHEMA = WithJsonSchema({"enum": list(ESTIMATORS)})
 
 
 class Entry(Section):
@@ -322,13 +322,6 @@ class Estimators(Section):
     """The argument of the Python functions that is written as in a study."""
 
     estimators: OneOrSome[Estimator]
-
-
-class Point(Section):
-    """The arguments of `planted threshold`."""
-
-    model: Model
-    parameters: Grid
 
 
 class Run(Section):

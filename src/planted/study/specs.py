@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 
 from planted.errors import InputError
-from planted.models import BlockModel
+from planted.estimators.catalogue import ESTIMATORS
+from planted.models.base import Model
 from planted.models.numbers import exact
+from planted.names import suggestion
 from planted.study import limits
-from planted.study.catalogue import CATALOGUE, check_applies
 from planted.study.document import Numeral
-from planted.study.names import suggestion
 from planted.study.resolved import EstimatorSpec, Option
 from planted.study.schema import Entry, Estimators, Range, listed, validate
 from planted.study.userfiles import find_function
 
 
 def resolve_estimators(
-    entries: Sequence[str | Entry], cells: Sequence[BlockModel], folder: Path
+    entries: Sequence[str | Entry], cells: Sequence[Model], folder: Path
 ) -> tuple[EstimatorSpec, ...]:
     """The specs, in the order of their entries, once it is sure that they differ and apply to every cell."""
     sweeps = [_sweep(Entry(name=entry) if isinstance(entry, str) else entry, folder) for entry in entries]
@@ -41,7 +41,7 @@ def resolve_estimators(
         if (other := files.setdefault(path.name, path)) != path:
             raise InputError(f"{other} and {path} would share their trials, which go by name; rename one")
     labels: dict[str, str] = {}
-    kinds = {(cell.k, cell.n, cell.alpha): cell for cell in cells}.values()
+    kinds = {(cell.k, cell.n, getattr(cell, "alpha", 1)): cell for cell in cells}.values()
     for spec in specs:
         if labels.setdefault(spec.key, spec.label) != spec.label:
             raise InputError(f"{labels[spec.key]} and {spec.label} are the same estimator, {spec.key}")
@@ -49,12 +49,12 @@ def resolve_estimators(
             raise InputError(
                 f"{spec.label} cannot have an option {taken[0]}, which is a column of the tables"
             )
-        for cell in kinds if spec.name in CATALOGUE else ():
-            check_applies(spec.name, dict(spec.options), cell)
+        for cell in kinds if spec.name in ESTIMATORS else ():
+            ESTIMATORS[spec.name].check(cell, **dict(spec.options))
     return specs
 
 
-def python_estimators(entries: object, model: BlockModel) -> tuple[EstimatorSpec, ...]:
+def python_estimators(entries: object, model: Model) -> tuple[EstimatorSpec, ...]:
     """The same for what a Python caller passes, where functions and NumPy values may stand too."""
 
     def plain(entry: object) -> object:
@@ -80,10 +80,10 @@ def _sweep(entry: Entry, folder: Path) -> list[EstimatorSpec]:
         raise InputError(f"{spec.label} sweeps {count:,} settings; the limit is {limits.MAX_ESTIMATORS:,}")
     axes = {option: _values(spec.name, option, options[option]) for option in sorted(options)}
     settings = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    if spec.name in CATALOGUE and {"y1", "y2"} <= axes.keys():
-        settings = [setting for setting in settings if setting["y1"] != setting["y2"]]
-        if not settings:
-            raise InputError(f"{spec.label} needs two different matrices, but y1 equals y2")
+    if method := ESTIMATORS.get(spec.name):
+        reason = method.skips(**settings[0])
+        if not (settings := [setting for setting in settings if not method.skips(**setting)]):
+            raise InputError(f"{spec.label} {reason}")
     return [replace(spec, options=tuple(setting.items())) for setting in settings]
 
 
@@ -100,8 +100,8 @@ def _named(entry: Entry, folder: Path) -> EstimatorSpec:
     name = str(entry.name).lower()
     if "," in name:
         raise InputError(f"write a list in brackets: [{entry.name}]")
-    if name not in CATALOGUE:
-        hint = f"for your own, write {{use: {entry.name}}}" if ".py" in name else suggestion(name, CATALOGUE)
+    if name not in ESTIMATORS:
+        hint = f"for your own, write {{use: {entry.name}}}" if ".py" in name else suggestion(name, ESTIMATORS)
         raise InputError(f"there is no estimator {entry.name}; {hint}")
     return EstimatorSpec(name, name)
 
@@ -121,8 +121,8 @@ def _length(sweep: Any) -> int:
 
 def _values(name: str, option: str, sweep: Any) -> list[Option]:
     values: list[Any] = sweep.values() if isinstance(sweep, Range) else listed(sweep)
-    if name in CATALOGUE:
-        readers = CATALOGUE[name].options
+    if name in ESTIMATORS:
+        readers = ESTIMATORS[name].options
         if option not in readers:
             raise InputError(f"{name} has no option {option}; {suggestion(option, [*readers, 'label'])}")
         return sorted({readers[option](value, f"{option} of {name}") for value in values})

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from planted.errors import InputError
-from planted.study.names import suggestion
+from planted.names import suggestion
 from planted.study.resolved import UserFunction
 
 

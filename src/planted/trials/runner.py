@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from planted.arrays import Array
 from planted.estimators.base import Method
-from planted.models import BlockModel
+from planted.models.base import Model
 from planted.scheduling import cost
 from planted.study.resolved import Budget, EstimatorSpec
 from planted.trials import clock
@@ -43,7 +43,7 @@ class Chunk:
 class Bench:
     """A cell and its estimators, each built on first use. A copy in another process equals it."""
 
-    model: BlockModel = field(compare=False)
+    model: Model = field(compare=False)
     specs: Sequence[EstimatorSpec] = field(compare=False)
     seed: int = field(compare=False)
     identity: uuid.UUID = field(default_factory=uuid.uuid4)
@@ -127,7 +127,7 @@ def complete(
 
 
 def run_cell(
-    model: BlockModel,
+    model: Model,
     specs: Sequence[EstimatorSpec],
     budget: Budget,
     seed: int,

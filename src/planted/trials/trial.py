@@ -6,28 +6,27 @@ import numpy as np
 
 from planted.arrays import Array, Labels
 from planted.errors import InputError, NotConverged
-from planted.estimators.base import Estimator, Method, Outcome, Verdict
+from planted.estimators.base import Estimator, Method, Oracle, Outcome, Verdict
 from planted.graphs.graph import Graph
-from planted.graphs.sampling import sample
 from planted.metrics.matching import count_errors
-from planted.models import BlockModel
+from planted.models.base import Model
 from planted.seeds import Stream, estimator_stream, trial_stream
 from planted.trials import clock
 from planted.trials.series import MISSING, OUTCOMES, ROW
 
 
 def judge(
-    method: Method, model: BlockModel, graph: Graph, truth: Labels, stream: Stream
+    method: Method, model: Model, graph: Graph, truth: Labels, stream: Stream
 ) -> tuple[Outcome, Labels | None]:
     """A method's outcome on one graph, and its labelling if it has one."""
     return _score(_answer(method, graph, truth, stream), model, truth)[:2]
 
 
-def run_trials(model: BlockModel, seed: int, methods: Mapping[str, Method], trials: range) -> Array:
+def run_trials(model: Model, seed: int, methods: Mapping[str, Method], trials: range) -> Array:
     """A `ROW` for each trial and method. `methods` are named by the keys of their specs."""
     rows = []
     for trial in trials:
-        graph, truth = sample(model, trial_stream(model, seed, trial))
+        graph, truth = model.draw(trial_stream(model, seed, trial))
         sampled = clock.wall()
         for key, method in methods.items():
             stream = estimator_stream(model, seed, trial, key)
@@ -54,12 +53,13 @@ def _answer(method: Method, graph: Graph, truth: Labels, stream: Stream) -> Outc
             return "failure" if labels is None else labels
         if isinstance(method, Verdict):
             return method.decide(graph, truth, stream)
+        assert isinstance(method, Oracle)
         return method.estimate(graph, truth, stream)
     except NotConverged:
         return "undecided"
 
 
-def _score(answer: Outcome | Labels, model: BlockModel, truth: Labels) -> tuple[Outcome, Labels | None, int]:
+def _score(answer: Outcome | Labels, model: Model, truth: Labels) -> tuple[Outcome, Labels | None, int]:
     if isinstance(answer, str):
         return answer, None, MISSING
     errors = count_errors(model, answer, truth)

@@ -17,23 +17,25 @@ import numpy as np
 from planted.arrays import Labels
 from planted.errors import InputError, NotConverged
 from planted.estimators.base import Estimator, Method
-from planted.estimators.build import build
+from planted.estimators.catalogue import ESTIMATORS
 from planted.graphs.graph import Graph
-from planted.models import BlockModel
+from planted.models.base import Model
 from planted.seeds import Stream
 from planted.study.resolved import EstimatorSpec
 
 
-def method_for(spec: EstimatorSpec, model: BlockModel) -> Method:
+def method_for(spec: EstimatorSpec, model: Model) -> Method:
     """The estimator of a spec for one model, whether it is ours or the user's."""
     if spec.use is None:
-        return _guarded(spec.function, spec, model) if spec.function else build(spec, model)
+        if spec.function:
+            return _Guarded(spec.function, spec, model)
+        return ESTIMATORS[spec.name](model, **dict(spec.options))
     stamps = [path.stat() for path in (spec.use.path, *spec.use.depends)]
     file = _loaded(spec.use.path, tuple((stamp.st_mtime_ns, stamp.st_size) for stamp in stamps))
     function = getattr(file.module, spec.use.function, None)
     if not callable(function):
         raise InputError(f"{spec.name} is not a function")
-    return _guarded(file.at_home()(function), spec, model)
+    return _Guarded(file.at_home()(function), spec, model)
 
 
 class _UserFile:
@@ -77,19 +79,21 @@ def _loaded(path: Path, stamps: object) -> _UserFile:
     return _UserFile(path)
 
 
-def _guarded(function: Callable[..., Any], spec: EstimatorSpec, model: BlockModel) -> Estimator:
-    def estimate(graph: Graph, stream: Stream) -> Labels:
+class _Guarded(Estimator):
+    def __init__(self, function: Callable[..., Any], spec: EstimatorSpec, model: Model) -> None:
+        self.function, self.spec, self.model = function, spec, model
+
+    def estimate(self, graph: Graph, stream: Stream) -> Labels:
+        function, spec, model = self.function, self.spec, self.model
         # Copies, so that it can neither change what the others see nor read the work that they share.
         own = Graph(deepcopy(graph.present), deepcopy(graph.absent))
         try:
-            result = function(own, deepcopy(model), stream.generator(), **dict(spec.options))
+            result = function(own, model, stream.generator(), **dict(spec.options))
         except NotConverged:
             raise
         except (Exception, SystemExit) as error:
             raise _blame(spec.name, error) from error
         return checked_labels(result, model, f"the result of {spec.name}")
-
-    return Estimator(estimate)
 
 
 def _blame(who: str, error: BaseException) -> InputError:
@@ -99,7 +103,7 @@ def _blame(who: str, error: BaseException) -> InputError:
     return InputError(f"{who} raised {type(error).__name__}: {error}\n{trace}".rstrip())
 
 
-def checked_labels(labels: object, model: BlockModel, what: str) -> Labels:
+def checked_labels(labels: object, model: Model, what: str) -> Labels:
     """A new array of the labels, or an `InputError` that says what is wrong with them."""
     meaning = "0 for the planted set, 1 for the rest" if model.planted else f"0 to {model.k - 1}"
     wanted = f"{what} must be one label for each of the {model.n} vertices ({meaning})"

@@ -3,6 +3,6 @@
 docs/certificates.md proves each step.
 """
 
-from planted.estimators.mle.verdict import is_optimal, mle
+from planted.estimators.mle.verdict import MLE, is_optimal
 
-__all__ = ["is_optimal", "mle"]
+__all__ = ["MLE", "is_optimal"]

@@ -12,7 +12,7 @@ from planted.arrays import Counts, Floats, Labels
 from planted.estimators.likelihood import Likelihood
 from planted.graphs.graph import Graph
 from planted.kernels.spectra import products
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.seeds import Stream
 
 SIGNS = np.array([[1.0, -1.0], [-1.0, 1.0]])

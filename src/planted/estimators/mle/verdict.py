@@ -1,37 +1,48 @@
 """Whether the MLE is a given labelling, and the best labelling that can be found where none is given."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cached_property
+from typing import Any
 
 from planted.arrays import Labels
 from planted.estimators.base import Outcome, Verdict
+from planted.estimators.cost import Cost
 from planted.estimators.mle.objective import Flips, Objective, Problem
 from planted.estimators.mle.proof import proved_rival
 from planted.estimators.mle.search import Exhausted, exact_rival, nearby_rival, smallest_move
-from planted.estimators.polished import polished
+from planted.estimators.polished import Polished
 from planted.graphs.graph import Graph
-from planted.models import BlockModel
+from planted.models.base import Model
+from planted.models.block import BlockModel
 from planted.seeds import Stream, estimator_stream
 
 EXACT_UP_TO = 24  # vertices
 MOVES = 300  # from a local optimum to better labellings; each costs a pass over the graph
 
 
-def mle(model: BlockModel) -> Verdict:
+class MLE(Verdict):
     """The MLE succeeds if no labelling of another partition beats the truth. Ties are broken at random."""
-    objective = Objective(model)
-    start = cache(lambda: polished(model))  # its constants are costly, and a verdict needs none
 
-    def decide(graph: Graph, truth: Labels, stream: Stream) -> Outcome:
+    name = "mle"
+    cost = Cost(cell=1e-4, trial=7e-4, vertex=2e-8, pair=7e-9)
+
+    @classmethod
+    def check(cls, model: Model, **options: Any) -> None:
+        cls.require_parameters(model)
+        cls.require_two(model)
+
+    def __init__(self, model: BlockModel) -> None:
+        self.model, self.objective = model, Objective(model)
+
+    def prove(self, graph: Graph, truth: Labels, stream: Stream) -> Outcome:
         try:
-            rival = find_rival(Problem(objective, graph, stream), truth, stream)
+            rival = find_rival(Problem(self.objective, graph, stream), truth, stream)
         except Exhausted:
             return "undecided"
         return "success" if rival is None else "failure"
 
-    def estimate(graph: Graph, stream: Stream) -> Labels:
-        problem, labels = Problem(objective, graph, stream), start().estimate(graph, stream)
-        assert labels is not None
+    def estimate(self, graph: Graph, stream: Stream) -> Labels:
+        problem, labels = Problem(self.objective, graph, stream), self._start.estimate(graph, stream)
         with suppress(Exhausted):
             for _ in range(MOVES):
                 if (rival := find_rival(problem, labels, stream)) is None:
@@ -39,7 +50,10 @@ def mle(model: BlockModel) -> Verdict:
                 labels = rival
         return Flips(problem, labels).with_mirror()[0].labels
 
-    return Verdict(decide, estimate)
+    @cached_property
+    def _start(self) -> Polished:
+        """Its constants are costly, and a verdict needs none."""
+        return Polished(self.model)
 
 
 def is_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 0) -> bool | None:

@@ -5,7 +5,7 @@ import numpy as np
 from planted.arrays import Floats
 from planted.errors import InputError
 from planted.graphs.eigenvectors import Request, eigenvectors
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.theory.spectral import plans
 
 

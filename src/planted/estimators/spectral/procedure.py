@@ -1,6 +1,5 @@
 """The one spectral procedure. Algorithms 2 and 3, Spectral-One and Spectral-Two are its plans."""
 
-from collections.abc import Callable
 from itertools import product
 
 import numpy as np
@@ -13,39 +12,42 @@ from planted.graphs.eigenvectors import MAX_ITERATIONS, Request, eigenvectors
 from planted.graphs.graph import Graph
 from planted.kernels.labels import rounding
 from planted.kernels.sampling import sparse
-from planted.models import BlockModel
+from planted.models.block import BlockModel
 from planted.seeds import Stream
-from planted.theory.spectral import plans
 from planted.theory.spectral.constants import Encoding, Plan
 
 MAX_SIGNS = 8  # beyond 2^8 patterns, aligning the eigenvectors is cheaper than trying them all
 
 
-def spectral(model: BlockModel, plan: Plan, max_iterations: int = MAX_ITERATIONS) -> Estimator:
+class Spectral(Estimator):
     """Combine the eigenvectors in each orientation, round each score, and keep the likeliest labelling."""
-    planted = model.K if model.planted else 0
-    encodings = [encoding for encoding in plan.encodings if encoding.coefficients.any()]
-    if not encodings:
-        return Estimator(
-            lambda _, stream: sparse.sample_labels(stream.state(), model.n, planted, model.shares),
-            plan.constants,
+
+    def __init__(self, model: BlockModel, plan: Plan, max_iterations: int = MAX_ITERATIONS) -> None:
+        self.model, self.constants, self.planted = model, plan.constants, model.K if model.planted else 0
+        encodings = [encoding for encoding in plan.encodings if encoding.coefficients.any()]
+        self.requests: tuple[Request, ...] = ()
+        if not encodings:
+            return
+        self.requests, rows = zip(*(request_for(each, max_iterations) for each in encodings), strict=True)
+        coefficients = np.concatenate(
+            [e.coefficients[taken] for e, taken in zip(encodings, rows, strict=True)]
         )
+        self.threshold, self.likelihood = np.array(plan.threshold, dtype=np.float64), Likelihood(model)
+        mixed = any(len(group) > 1 for encoding in encodings for group in groups(encoding.eigenvalues))
+        aligns = model.k > 2 and (mixed or len(coefficients) > MAX_SIGNS)
+        self.alignment = Alignment(encodings) if aligns else None
+        self.patterns = np.empty(0) if aligns else _sign_patterns(coefficients)
 
-    requests, rows = zip(*(request_for(encoding, max_iterations) for encoding in encodings), strict=True)
-    coefficients = np.concatenate([e.coefficients[taken] for e, taken in zip(encodings, rows, strict=True)])
-    threshold, likelihood = np.array(plan.threshold, dtype=np.float64), Likelihood(model)
-    mixed = any(len(group) > 1 for encoding in encodings for group in groups(encoding.eigenvalues))
-    alignment = Alignment(encodings) if model.k > 2 and (mixed or len(coefficients) > MAX_SIGNS) else None
-    patterns = np.empty(0) if alignment else _sign_patterns(coefficients)
-
-    def estimate(graph: Graph, stream: Stream) -> Labels:
-        vectors = eigenvectors(graph, requests)
-        oriented = alignment.coefficients(vectors, stream.child("k-means")) if alignment else patterns
-        return likelihood.best(
-            graph, rounding.round_combinations(vectors, oriented, threshold, planted, stream.state())
+    def estimate(self, graph: Graph, stream: Stream) -> Labels:
+        if not self.requests:  # there is no signal
+            return sparse.sample_labels(stream.state(), self.model.n, self.planted, self.model.shares)
+        vectors, oriented = eigenvectors(graph, self.requests), self.patterns
+        if self.alignment:
+            oriented = self.alignment.coefficients(vectors, stream.child("k-means"))
+        candidates = rounding.round_combinations(
+            vectors, oriented, self.threshold, self.planted, stream.state()
         )
-
-    return Estimator(estimate, plan.constants)
+        return self.likelihood.best(graph, candidates)
 
 
 def request_for(encoding: Encoding, max_iterations: int = MAX_ITERATIONS) -> tuple[Request, list[int]]:
@@ -63,16 +65,3 @@ def _sign_patterns(coefficients: Array) -> Array:
     signs = np.array(list(product(*[(1.0, -1.0) if row.any() else (1.0,) for row in coefficients])))
     patterns: Array = signs[:, :, None] * coefficients
     return patterns
-
-
-def _following(planner: Callable[..., Plan]) -> Callable[..., Estimator]:
-    def build(model: BlockModel, max_iterations: int = MAX_ITERATIONS, **encodings: float) -> Estimator:
-        return spectral(model, planner(model, **encodings), max_iterations)
-
-    return build
-
-
-spectral_one = _following(plans.spectral_one)
-spectral_two = _following(plans.spectral_two)
-tuned_one = _following(plans.tuned_one)
-tuned_two = _following(plans.tuned_two)

@@ -1,39 +1,57 @@
 """Algorithm 4 of the dense-subgraph paper: reveal more pairs as absent, then run the spectral algorithm."""
 
 import math
+from typing import Any
 
 from planted.arrays import Labels
 from planted.errors import InputError
 from planted.estimators.base import Estimator
-from planted.estimators.spectral.procedure import spectral_one
+from planted.estimators.spectral.algorithms import SpectralOne, iterations
 from planted.graphs.eigenvectors import MAX_ITERATIONS
 from planted.graphs.graph import Graph
-from planted.graphs.sampling import sample
-from planted.models import CPDS, PDS
+from planted.models import checks
+from planted.models.base import Model
+from planted.models.cpds import CPDS
+from planted.models.pds import PDS
 from planted.seeds import Stream
 
 
-def spectral_reduced(model: CPDS, alpha: float = 1, max_iterations: int = MAX_ITERATIONS) -> Estimator:
+def _chance(value: object, name: str) -> float:
+    return float(checks.probability(value, name, ends=True))
+
+
+class SpectralReduced(Estimator):
     """Each censored pair becomes absent with chance (α′−α)/(1−α), which gives CPDS(pα/α′, qα/α′, α′)."""
-    if not model.alpha <= alpha <= 1 or alpha == 0:
-        raise InputError(f"alpha must lie between the model's α={model.alpha:.6g} and 1, not {alpha:g}")
-    n, rho, per_unit = model.n, model.exact("rho"), model.n / math.log(model.n)
-    if alpha == 1:
-        t, p, q = (model.exact(name) for name in "tpq")
-        reduced = spectral_one(PDS(n, rho, t * p, t * q), max_iterations)
-        return Estimator(
-            lambda graph, stream: reduced.estimate(Graph(graph.present, None), stream), reduced.constants
-        )
 
-    thinning, chance = model.alpha / alpha, (alpha - model.alpha) / (1 - model.alpha)
-    reduced = spectral_one(
-        CPDS(n, rho, alpha * per_unit, model.p * thinning, model.q * thinning), max_iterations
-    )
-    uniform = PDS(n, rho, chance * per_unit, chance * per_unit)
+    name, cost = "spectral-reduced", SpectralOne.cost
+    options = {"alpha": _chance, "max_iterations": iterations}
 
-    def estimate(graph: Graph, stream: Stream) -> Labels | None:
+    @classmethod
+    def check(cls, model: Model, **options: Any) -> None:
+        cls.require(isinstance(model, CPDS), "cpds", model)
+        assert isinstance(model, CPDS)
+        if (alpha := options.get("alpha", 1)) < model.alpha or alpha == 0:
+            raise InputError(
+                f"{cls.name} can only reveal more pairs, so alpha={alpha} must be at least "
+                f"the model's α, which is {model.alpha:.6g} at n={model.n}"
+            )
+
+    def __init__(self, model: CPDS, alpha: float = 1, max_iterations: int = MAX_ITERATIONS) -> None:
+        n, rho, per_unit = model.n, model.exact("rho"), model.n / math.log(model.n)
+        self.revealed = None
+        if alpha == 1:
+            t, p, q = (model.exact(name) for name in "tpq")
+            self.reduced = SpectralOne(PDS(n, rho, t * p, t * q), max_iterations)
+        else:
+            thinning, chance = model.alpha / alpha, (alpha - model.alpha) / (1 - model.alpha)
+            thinned = CPDS(n, rho, alpha * per_unit, model.p * thinning, model.q * thinning)
+            self.reduced = SpectralOne(thinned, max_iterations)
+            self.revealed = PDS(n, rho, chance * per_unit, chance * per_unit)
+        self.constants = self.reduced.constants
+
+    def estimate(self, graph: Graph, stream: Stream) -> Labels:
+        if self.revealed is None:
+            return self.reduced.estimate(Graph(graph.present, None), stream)
         present, absent = graph.to_matrices()
-        drawn, _ = sample(uniform, stream.child("reveal"))[0].to_matrices()
-        return reduced.estimate(Graph.from_matrices(present, absent.maximum(drawn > present)), stream)
-
-    return Estimator(estimate, reduced.constants)
+        drawn, _ = self.revealed.draw(stream.child("reveal"))[0].to_matrices()
+        return self.reduced.estimate(Graph.from_matrices(present, absent.maximum(drawn > present)), stream)

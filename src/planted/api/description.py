@@ -1,0 +1,86 @@
+"""All that the theory says of one model, as `planted threshold` prints it."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from planted.errors import InputError
+from planted.estimators.catalogue import ESTIMATORS
+from planted.estimators.spectral import SpectralOne, SpectralTwo, TunedOne, TunedTwo
+from planted.models.base import Model
+from planted.models.catalogue import MODELS
+from planted.models.checks import MAX_N
+from planted.models.solving import WhichRoot
+from planted.names import suggestion
+from planted.study.document import parse
+
+Row = tuple[str, str]
+
+
+def one_model(name: str, typed: Mapping[str, str], solve: str | None, side: str | None) -> Model:
+    """The model that NAME=VALUE words describe."""
+    if name.lower() not in MODELS:
+        raise InputError(f"there is no model {name}; {suggestion(name, MODELS)}")
+    given = {key: parse(text) if text.startswith("[") else text for key, text in typed.items()}
+    try:
+        return MODELS[name.lower()](**{"n": MAX_N} | given, solve=solve and solve.split(","), side=side)
+    except WhichRoot as error:
+        names = ",".join(error.unknown.names)
+        raise InputError(
+            f"to solve for {error.unknown}, say which root: --solve {names} --side above or below"
+        ) from None
+
+
+def describe(model: Model, finite: bool) -> str:
+    excess = round(model.signal - 1, 7)
+    verdict = "at the threshold"
+    if excess:
+        verdict = "above 1: exact recovery is " if excess > 0 else "below 1: exact recovery is im"
+        verdict += "possible as n grows"
+    rows = [
+        ("model", repr(model) if finite else repr(model).replace(f"n={model.n}, ", "")),
+        ("signal", f"{model.signal:.6g} ({verdict})"),
+        *_thresholds(model),
+    ]
+    if finite:
+        rows += [
+            ("predicted success", f"{model.prediction():.3f} for the genie at this n"),
+            *_spectral(model),
+        ]
+    return "\n".join(f"{name:<19}{text}" for name, text in rows)
+
+
+def _thresholds(model: Model) -> Iterator[Row]:
+    if "t" in model.parameters:
+        names = {
+            "threshold": ("t_c", "where the signal is 1"),
+            "one-matrix": ("t_one", "the threshold of one matrix"),
+        }
+        for line in model.thresholds():
+            if line.name in names:
+                margin, (name, meaning) = line.margin(model.replace(t=1)), names[line.name]
+                yield name, f"{1 / margin:.7g} ({meaning})" if margin else "none: two communities are alike"
+    for unknown in model.solvable:
+        name, *others = unknown.names
+        if name in model.parameters and name != "t" and not others and (found := _crossings(model, name)):
+            yield f"signal 1 at {name}", " and ".join(found)
+
+
+def _crossings(model: Model, unknown: str) -> list[str]:
+    """The values of one parameter at which the signal is 1, with the others as they are."""
+    found = []
+    for side in ("below", "above"):
+        with suppress(InputError):  # the signal does not reach 1 on this side
+            found.append(f"{float(model.replace(**{unknown: None}, signal=1, side=side).exact(unknown)):.6g}")
+    return list(dict.fromkeys(found))
+
+
+def _spectral(model: Model) -> Iterator[Row]:
+    for method in (SpectralOne, SpectralTwo, TunedOne, TunedTwo) if model.k == 2 else ():
+        with suppress(InputError):  # it does not apply
+            method.check(model)
+            constants = ESTIMATORS[method.name](model).constants
+            ys = [f"{y}={constants[y]:.4g}" for y in method.options if y in constants and model.censored]
+            chosen = f", with {' and '.join(ys)}" if ys else ""
+            if not math.isnan(forecast := constants.get("predicted_spectral", math.nan)):
+                yield f"  {method.name}", f"roughly {forecast:.1f}{chosen}"
