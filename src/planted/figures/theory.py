@@ -30,7 +30,7 @@ def draw_theory(out_dir: Path) -> None:
 def dissonance(n: int = 5000) -> Sheet:
     """Figure 1 of the two-matrix paper, computed."""
     shape = {"n": n, "rho": 0.5, "p1": 0.9, "p2": 0.1, "q": 0.5}
-    unit = CSBM(t=1, **shape)  # type: ignore[arg-type]
+    unit = CSBM(t=1, **shape)
     t_c, t_one, plane = critical_t(unit), one_matrix_threshold(unit), geometry.viewing_plane(unit)
     weights, offset = geometry.one_matrix_boundary(unit)
     normal, touch = plane @ weights, plane @ geometry.touching_point(unit)
@@ -42,7 +42,7 @@ def dissonance(n: int = 5000) -> Sheet:
         1,
     )
     for ratio, side in ((0.5, "below"), (1, "at"), (2, "above")):
-        model = CSBM(t=round(ratio * t_c, 6), **shape)  # type: ignore[arg-type]
+        model = CSBM(t=round(ratio * t_c, 6), **shape)
         graph, truth = model.sample()
         profiles = np.hstack(graph.profiles(truth, 2)) / (model.t * np.log(n))
         ax = sheet.panel(f"{side} the threshold: t = {model.t:.3g}")
