@@ -1,5 +1,8 @@
 """A set of vertex pairs: the present ones of a graph, or its absent ones."""
 
+from __future__ import annotations
+
+from copy import copy
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -32,13 +35,27 @@ class Pairs:
         )
         self.degrees = products.degrees(self.layout, n)
 
+    @classmethod
+    def between(cls, n: int, u: Array, v: Array) -> Pairs:
+        """The distinct pairs (u[e], v[e]), from int32 arrays."""
+        return cls(n, layouts.pack(n, u, v, tile_side(2 * u.size / n**2)))
+
+    def copy(self) -> Pairs:
+        twin, (ends, tiles, bits) = copy(self), self.layout
+        twin.layout, twin.degrees = (ends.copy(), tiles.copy(), bits.copy()), self.degrees.copy()
+        return twin
+
     @cached_property
     def count(self) -> int:
         return int(self.degrees.sum(dtype=np.int64)) // 2
 
+    def ends(self) -> Array:
+        """A row (u, v) for each pair, in the order of storage."""
+        return layouts.endpoints(self.layout, self.count)
+
     def rows(self) -> tuple[Array, Array]:
         """CSR `indptr` and sorted `indices`."""
-        return layouts.sorted_rows(layouts.endpoints(self.layout, self.count), self.degrees)
+        return layouts.sorted_rows(self.ends(), self.degrees)
 
     def among(self, vertices: Array) -> Array:
         """The dense submatrix of some distinct vertices."""

@@ -60,19 +60,16 @@ def lanczos(
             _multiply(layouts, weights[first:], unit, basis[first:], j, 1)
         for m in range(first, last + 1):
             w, count = basis[m, j + 1], wanted[m, 0] + wanted[m, 1]
-            if j:
-                add_multiple(w, -beta[m, j - 1], basis[m, j - 1])
-            alpha[m, j] = dot(w, basis[m, j])
-            add_multiple(w, -alpha[m, j], basis[m, j])
             whole = careful or breakdowns[m] > 0 or j * n <= SMALL_BASIS
-            beta[m, j] = _orthonormalise(w, basis[m, : j + 1] if whole else vectors[m, :count])
+            others = basis[m, : j + 1] if whole else vectors[m, :count]
+            alpha[m, j], beta[m, j] = step(basis[m], j, beta[m, j - 1] if j else 0.0, others)
             norm[m] = max(norm[m], abs(alpha[m, j]), beta[m, j])
             if beta[m, j] <= BREAKDOWN * norm[m]:
                 # Each fresh start finds one more copy of a repeated eigenvalue.
                 beta[m, j] = 0
                 breakdowns[m] += 1
                 _noise(degrees, weights[m], j + 1, w)
-                ready = breakdowns[m] >= count or _orthonormalise(w, basis[m, : j + 1]) < 1e-3
+                ready = breakdowns[m] >= count or orthonormalise(w, basis[m, : j + 1]) < 1e-3
             else:
                 ready = j >= max(due[m], count - 1) and not breakdowns[m]
             if ready or (j == steps - 1 and j >= count - 1):
@@ -87,6 +84,20 @@ def lanczos(
                 if abs(dot(vectors[m, place], vectors[m, other])) > 0.01:
                     taken[m] = -1
     return vectors, taken
+
+
+@kernel
+def step(basis: Array, j: int, beta: float, others: Array) -> tuple[float, float]:
+    """Turn basis[j + 1] from the matrix times basis[j] into the next Lanczos vector. Returns its α and β.
+
+    `beta` is that of the step before, and the new vector is also made orthogonal to the `others`.
+    """
+    w = basis[j + 1]
+    if beta:
+        add_multiple(w, -beta, basis[j - 1])
+    alpha = dot(w, basis[j])
+    add_multiple(w, -alpha, basis[j])
+    return alpha, orthonormalise(w, others)
 
 
 @kernel
@@ -133,7 +144,7 @@ def _combine(coefficients: Floats, basis: Array, out: Array) -> None:
 
 
 @kernel
-def _orthonormalise(w: Array, others: Array) -> float:
+def orthonormalise(w: Array, others: Array) -> float:
     """Make w a unit vector orthogonal to the others, and return the length that was left."""
     for _ in range(2):  # twice is enough, and once is if little was removed
         removed = 0.0
