@@ -8,8 +8,10 @@ from scipy import stats
 from planted import CPDS, CSBM, PDS, SBM
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs
+from planted.graphs.sampling import BlockSampler
 from planted.kernels.sampling.dense import sample_dense
 from planted.kernels.sampling.sparse import sample_sparse
+from planted.seeds import Stream
 
 THREE = [[0.9, 0.2, 0.5], [0.2, 0.1, 0.3], [0.5, 0.3, 0.7]]
 
@@ -110,3 +112,15 @@ def test_seeds_are_pinned(model, digest):
     """A change here changes every published number, so it must be made on purpose."""
     graph, truth = model.sample(seed=0, trial=0)
     assert hashlib.sha256(truth.tobytes() + graph.present.rows()[1].tobytes()).hexdigest()[:12] == digest
+
+
+@pytest.mark.parametrize("revealed", [(0.6, 0.15), (0, 0.5), (0.004, 0.02), (0.02, 0)])
+def test_present_and_absent_pairs_may_be_revealed_at_different_rates(revealed):
+    n, P = 1500, np.array([[0.8, 0.3], [0.3, 1]])
+    sampler = BlockSampler(n, 500, np.array([1, 2]) / 3, P, revealed, True, max(revealed) * n**2 / 2)
+    graph, truth = sampler.draw(Stream(b"").child(""))
+    members = np.eye(2)[truth]
+    for matrix, chances in zip(graph.to_matrices(), (revealed[0] * P, revealed[1] * (1 - P)), strict=True):
+        expected = chances * (members.T @ (1 - np.eye(n)) @ members)
+        assert not matrix.diagonal().any()
+        assert (abs(members.T @ matrix @ members - expected) <= 4 * np.sqrt(2 * expected)).all()

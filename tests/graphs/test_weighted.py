@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from planted.errors import InputError
+from planted.graphs.eigenvectors import Request, eigenvectors
 from planted.graphs.weighted import WeightedGraph, sample_gaussian
 from planted.seeds import Stream
 
@@ -41,6 +42,14 @@ def test_a_weighted_graph_is_its_matrix(n):
     assert np.allclose(graph.operator() @ X[:, 0], W @ X[:, 0])
     assert np.allclose(graph.sums(labels, 3), W @ np.eye(3)[labels])
     assert np.array_equal(graph.among(some), W[np.ix_(some, some)])
+    weights, prior = rng.random((3, 3, 3)), rng.random(3)
+    weights += weights.transpose(0, 2, 1)
+    by_pair = W * weights[0][labels][:, labels] + weights[2][labels][:, labels]
+    value = np.triu(by_pair, 1).sum() + prior[labels].sum()
+    assert np.allclose(graph.log_likelihoods(weights, prior, labels[None]), value)
+    assert np.allclose(
+        abs(eigenvectors(graph, [Request(1, 0, 1, 0)]) @ np.linalg.eigh(W)[1][:, -1]), 1, atol=1e-3
+    )
     assert np.allclose(graph.operator().eigenpairs(1, 1)[0], np.linalg.eigvalsh(W)[[-1, 0]], atol=1e-4)
 
 

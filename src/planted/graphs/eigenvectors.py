@@ -9,11 +9,13 @@ import numpy as np
 from planted.arrays import Array
 from planted.errors import NotConverged
 from planted.graphs.graph import Graph
+from planted.graphs.weighted import WeightedGraph
 from planted.kernels.spectra import lanczos
 
 TOLERANCE = 1e-3  # on the residual, relative to the eigenvalue
 ANGLE = 0.2  # on the residual, relative to the gap, which closes as n grows at the edge of the bulk
 MAX_ITERATIONS = 300  # enough for an eigenvalue at the edge of the bulk, at any n
+FEW_VECTORS = 8  # more need restarts, and a search for repeated eigenvalues
 
 
 class Request(NamedTuple):
@@ -46,6 +48,11 @@ def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
 
 
 def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -> list[Array | None]:
+    if isinstance(graph, WeightedGraph) or any(r.top + r.bottom > FEW_VECTORS for r in requests):
+        # Each alone, so that its bits do not depend on its company.
+        if len(requests) > 1:
+            return [_solve(graph, (request,))[0] for request in requests]
+        return [_solve_any(graph, requests[0])]
     # Only the rows that Lanczos reaches take up memory.
     basis = np.empty((len(requests), min(requests[0].max_iterations, graph.n) + 1, graph.n), np.float32)
     vectors, steps = lanczos.lanczos(*graph.arrays, *_as_arrays(requests), TOLERANCE, ANGLE, basis, careful)
@@ -54,6 +61,18 @@ def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -
         vectors[m, : r.top + r.bottom] if steps[m] >= 0 else None if careful else _solve(graph, (r,), True)[0]
         for m, r in enumerate(requests)
     ]
+
+
+def _solve_any(graph: Graph, request: Request) -> Array | None:
+    """The residual is relative to the largest eigenvalue here, so the tolerance is tighter."""
+    present, absent, top, bottom, steps = request
+    try:
+        _, vectors = graph.operator(present, absent).eigenpairs(
+            top, bottom, tolerance=TOLERANCE / 10, max_products=steps * (top + bottom)
+        )
+    except NotConverged:
+        return None
+    return np.ascontiguousarray(vectors.T, np.float32)
 
 
 @lru_cache(maxsize=256)

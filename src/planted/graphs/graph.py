@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 MOST_COMMUNITIES = 127  # kernels hold a label in a byte
+FEW_COMMUNITIES = (
+    6  # up to which it pays to count the pairs of each two communities for all labellings at once
+)
 
 
 class Graph:
@@ -208,7 +211,14 @@ class Graph:
 
         The three kinds are the present pairs, the absent ones, and all.
         """
+        if prior.size > FEW_COMMUNITIES:
+            return self._log_likelihoods_by_vertex(weights, prior, candidates)
         return counting.log_likelihoods(*self.arrays, weights, prior, self._fitting(candidates))
+
+    def _log_likelihoods_by_vertex(self, weights: Floats, prior: Floats, candidates: Labels) -> Floats:
+        vertices = np.arange(self.n)  # the scores count each pair twice
+        totals = [(self.vertex_scores(weights, prior, x)[vertices, x] + prior[x]).sum() for x in candidates]
+        return np.array(totals) / 2
 
     def vertex_scores(self, weights: Floats, prior: Floats, labels: Labels) -> Floats:
         """scores[v, r]: what v would add to that sum in community r, given the other labels."""

@@ -12,14 +12,20 @@ GAPS_BELOW = 0.02  # the share of all pairs up to which skipping to the next one
 
 
 class BlockSampler:
-    """Plants K vertices or, if K is 0, draws labels from the shares. `pairs` is how many a graph keeps."""
+    """Plants K vertices or, if K is 0, draws labels from the shares. `pairs` is how many a graph keeps.
+
+    `alpha` is the chance that a pair is revealed, or that chance for a present and for an absent pair.
+    """
 
     def __init__(
-        self, n: int, K: int, shares: Floats, P: Floats, alpha: float, censored: bool, pairs: float
-    ) -> None:
-        self.n, self.K, self.shares, self.P, self.alpha, self.censored = n, K, shares, P, alpha, censored
-        self.present = alpha * P
-        self.kept = np.full_like(P, alpha) if censored else self.present
+        self, n: int, K: int, shares: Floats, P: Floats, alpha: float | tuple[float, float], censored: bool,
+        pairs: float,
+    ) -> None:  # fmt: skip
+        self.n, self.K, self.shares, self.P, self.censored = n, K, shares, P, censored
+        self.alpha, self.alpha_absent = map(float, alpha if isinstance(alpha, tuple) else (alpha, alpha))
+        self.kept = self.present = self.alpha * P
+        if censored:  # written so that equal chances give exactly that chance
+            self.kept = np.maximum(self.alpha_absent + (self.alpha - self.alpha_absent) * P, self.present)
         density = pairs / (n**2 / 2) / (2 if censored else 1)
         self.side = tile_side(density) if density < GAPS_BELOW else 0
 
@@ -30,5 +36,7 @@ class BlockSampler:
         if self.side:
             first, second = sparse.sample_sparse(state, truth, self.kept, self.present, self.side)
         else:
-            first, second = dense.sample_dense(state, truth, self.P, self.alpha, self.censored)
+            first, second = dense.sample_dense(
+                state, truth, self.P, self.alpha, self.censored, self.alpha_absent
+            )
         return Graph(Pairs(self.n, first), Pairs(self.n, second) if self.censored else None), truth

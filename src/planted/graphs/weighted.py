@@ -75,6 +75,16 @@ class WeightedGraph(Graph):
     def sums(self, labels: Array, k: int, present: float = 1, absent: float = 0) -> Floats:
         return float(present) * self._times(self._checked(labels, k) == np.arange(k)[:, None]).T
 
+    def log_likelihoods(self, weights: Floats, prior: Floats, candidates: Labels) -> Floats:
+        return self._log_likelihoods_by_vertex(weights, prior, candidates)
+
+    def vertex_scores(self, weights: Floats, prior: Floats, labels: Labels) -> Floats:
+        """As for any graph, but a pair adds weights[0] times its own weight, and nothing is absent."""
+        members = self._checked(labels, prior.size) == np.arange(prior.size)[:, None]
+        used, others = weights[0].any(axis=0), members.sum(axis=1)[:, None] - members
+        scores: Floats = weights[0][:, used] @ self._times(members[used]) + weights[2] @ others
+        return scores.T + prior
+
     def _times(self, vectors: Array) -> Floats:
         return reals.triangle_product(self._triangle, np.ascontiguousarray(np.atleast_2d(vectors), float))
 

@@ -12,9 +12,9 @@ from planted.kernels.spectra.layout import dense_layout, no_bits
 
 @kernel
 def sample_dense(
-    state: Array, labels: Labels, P: Floats, alpha: float, censored: bool
+    state: Array, labels: Labels, P: Floats, alpha: float, censored: bool, alpha_absent: float
 ) -> tuple[Layout, Layout]:
-    """Reveal each pair with chance α, as present with chance P[r, s].
+    """A pair is present with chance P[r, s], and revealed with chance α, or `alpha_absent` if it is absent.
 
     The triangle below the diagonal is drawn, a word of 32 columns at a time, and then mirrored.
     """
@@ -22,7 +22,7 @@ def sample_dense(
     present, absent = no_bits(n), no_bits(n if censored else 0)
     members, sizes = np.empty((k, n), np.uint32), np.zeros(k, np.int64)
     states, drawn = spawn(state), np.empty(n + 16, np.uint32)
-    columns, alphas = np.empty(k, np.uint32), np.full(k, alpha)
+    columns, alphas = np.empty(k, np.uint32), np.empty(k)
     for word in range(len(present) - 1, -1, -1):
         start, edges = 32 * word, present[word]
         columns[:] = 0
@@ -38,12 +38,17 @@ def sample_dense(
         for v in range(start, min(n, start + 32)):
             edges[v] &= (1 << (v - start)) - 1
         if censored:
-            fill_bernoulli(states, alphas, columns, drawn, n - start)
-            for i in range(min(n - start, 32)):
-                drawn[i] &= (1 << i) - 1
             edges, others = edges[start:n], absent[word, start:n]
+            alphas[:] = alpha_absent
+            fill_bernoulli(states, alphas, columns, drawn, n - start)
             for i in range(edges.size):
                 others[i] = drawn[i] & ~edges[i]
+            for i in range(min(n - start, 32)):
+                others[i] &= (1 << i) - 1
+            if alpha != alpha_absent:
+                alphas[:] = alpha
+                fill_bernoulli(states, alphas, columns, drawn, n - start)
+            for i in range(edges.size):
                 edges[i] &= drawn[i]
     _mirror(present)
     _mirror(absent)
