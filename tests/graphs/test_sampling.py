@@ -73,7 +73,7 @@ def test_every_pair_has_its_own_chance_independently(side):
         if side:
             layouts = sample_sparse(state, labels, np.full((3, 3), 0.6), 0.6 * P, side)
         else:
-            layouts = sample_dense(state, labels, P, 0.6, True)
+            layouts = sample_dense(state, labels, P, 0.6, True, 0.6)
         graph = Graph(*(Pairs(70, layout) for layout in layouts))
         matrices = np.array([pairs.among(np.arange(70)) for pairs in (graph.present, graph.absent)])
         assert matrices.sum() == 2 * (graph.present.count + graph.absent.count)  # no pair twice

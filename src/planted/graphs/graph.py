@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 MOST_COMMUNITIES = 127  # kernels hold a label in a byte
-FEW_COMMUNITIES = (
-    6  # up to which it pays to count the pairs of each two communities for all labellings at once
-)
+FEW_COMMUNITIES = 6  # up to which labellings are compared by the pairs between each two communities
 
 
 class Graph:
@@ -218,7 +216,7 @@ class Graph:
     def _log_likelihoods_by_vertex(self, weights: Floats, prior: Floats, candidates: Labels) -> Floats:
         vertices = np.arange(self.n)  # the scores count each pair twice
         totals = [(self.vertex_scores(weights, prior, x)[vertices, x] + prior[x]).sum() for x in candidates]
-        return np.array(totals) / 2
+        return np.array([total / 2 for total in totals])
 
     def vertex_scores(self, weights: Floats, prior: Floats, labels: Labels) -> Floats:
         """scores[v, r]: what v would add to that sum in community r, given the other labels."""
