@@ -9,9 +9,8 @@ report: "workflow/report/workflow.rst"
 
 rule all:
     input:
-        RUN.stamp,
+        last_jobs,
+        published_figures,
 
 
-include: "workflow/rules/trials.smk"
-include: "workflow/rules/studies.smk"
-include: "workflow/rules/theory.smk"
+include: "workflow/rules/jobs.smk"

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from overhead import last_manifest, run
 
+from planted.scheduling.schedule import make_schedule
 from planted.scheduling.settings import machine
-from planted.scheduling.survey import survey
 from planted.study.reader import read_study
 
 
@@ -61,16 +61,16 @@ def main() -> None:
             path, results = Path(folder, f"{name}.yaml"), Path(folder, "results")
             keys = ("model", "parameters", "estimators", "trials")
             path.write_text(json.dumps(dict(zip(keys, STUDIES[name], strict=True))))
-            found = survey([read_study(path)], results, machine(1, cluster=False))
+            found = make_schedule([read_study(path)], results, machine(1, cluster=False))
             usage = run([path], results, 1)
-            spent = last_manifest(results).spent()
-        cpu, trials = usage.cpu - spent["compiling"], sum(shard.seconds for shard in found.shards)
+            spent = last_manifest(results).usage()
+        cpu, trials = usage.cpu - spent["compiling"], sum(job.seconds for job in found.trial_jobs.values())
         ratios = found.seconds / cpu, trials / (spent["trials"] + spent["constants"] + spent["predictions"])
-        asked = max(map(found.memory, found.shards))
+        asked = max(job.memory for job in found.manifest.jobs.values())
         passed &= all(1 / 3 <= ratio <= 3 for ratio in ratios) and usage.memory <= asked
         lines.append(
             f"{name:10} {cpu:7.1f} {ratios[0]:9.2f} {ratios[1]:12.2f} "
-            f"{found.balances[0].expected / spent['rows']:11.2f} {usage.memory / 1e9:9.2f} {asked / 1e9:9.2f}"
+            f"{found.needs[0].expected / spent['rows']:11.2f} {usage.memory / 1e9:9.2f} {asked / 1e9:9.2f}"
         )
     print("\n                   estimated / measured                 memory in GB")
     print("study        CPU-s  whole run  trials alone  trial count  measured    asked", *lines, sep="\n")

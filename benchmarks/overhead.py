@@ -48,8 +48,8 @@ def run(studies: list[Path], results: Path, cores: int, *options: str) -> Usage:
 
 
 def last_manifest(results: Path) -> Manifest:
-    (folder,) = (results / WORK / "plans").iterdir()
-    return Manifest(folder)
+    (folder,) = (results / WORK).glob("run-*")
+    return Manifest.read(folder)
 
 
 def main() -> None:
@@ -61,7 +61,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             usage = run(arguments.studies, results := Path(folder, "results"), cores)
             manifest = last_manifest(results)
-            spent = manifest.spent()
+            spent = manifest.usage()
             parts = {label: spent[name] for name, label in PARTS.items()}
             parts["the rest of the jobs of trials"] = spent["total"] - sum(parts.values())
             parts["planning, tables and figures"] = usage.cpu - spent["total"]

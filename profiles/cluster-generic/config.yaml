@@ -7,5 +7,4 @@ cluster-generic-status-cmd: status.sh
 cluster-generic-cancel-cmd: scancel
 jobs: 200
 retries: 2
-keep-going: true
 latency-wait: 60

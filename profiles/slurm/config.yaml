@@ -2,5 +2,4 @@
 executor: slurm
 jobs: 200
 retries: 2
-keep-going: true
 latency-wait: 60

@@ -17,6 +17,7 @@ LAYERS = [
     "discovery",
     "seeds",
     "files",
+    "machine",
     "theory",
     "kernels",
     "graphs",
@@ -70,8 +71,7 @@ def test_the_package_does_not_import_snakemake(imports):
             "numba matplotlib pandas",
         ),
         (
-            "from planted.scheduling.snakemake.session import Session\n"
-            "Session({'studies': sys.argv[1]}, 2, False)",
+            "main(['check', sys.argv[1]], standalone_mode=False)",
             "numba matplotlib",
         ),
     ],

@@ -8,11 +8,11 @@ from command import ROOT, planted
 from ruamel.yaml import YAML
 from study_files import write_study
 
-from planted.cli import main
+from planted.cli import COMMANDS
 from planted.study.reader import read_study
 
 
-@pytest.mark.parametrize("command", main.commands)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_help(tmp_path, command):
     assert f"\n  {command} " in planted(tmp_path, "--help")
     assert planted(tmp_path, f"{command} -h").startswith(f"Usage: planted {command}")

@@ -16,7 +16,7 @@ from snakemake.cli import get_argument_parser
 from planted.cli import main
 from planted.estimators.catalogue import ESTIMATORS
 from planted.models import block, checks
-from planted.scheduling import settings, survey
+from planted.scheduling import needs, settings
 from planted.study import limits, schema
 from planted.study.reader import read_study
 
@@ -101,6 +101,6 @@ def test_the_reference_has_every_key_estimator_setting_and_limit():
         int(x.replace(",", "")) for x in re.findall(r"(?m)\| ([\d,]+) \|$", text.partition("## Limits")[2])
     ]
     assert stated == [
-        *(limits.MAX_CELLS, limits.MAX_ESTIMATORS, survey.MAX_SERIES, limits.MAX_TRIALS, survey.MAX_ROWS),
+        *(limits.MAX_CELLS, limits.MAX_ESTIMATORS, needs.MAX_SERIES, limits.MAX_TRIALS, needs.MAX_ROWS),
         *(block.MAX_SAMPLED_N, limits.MAX_SDP_N, block.MAX_SAMPLED_PAIRS, checks.MAX_COMMUNITIES),
     ]

@@ -1,15 +1,11 @@
 """Studies for tests, and the workflow's jobs run one after another in this process, without figures."""
 
 import json
-from pathlib import Path
 
-from planted.results import publish
-from planted.scheduling.planning import write_manifest
-from planted.scheduling.settings import Settings
+from planted.scheduling import forecast
+from planted.scheduling.schedule import make_schedule
 from planted.scheduling.shards import Machine
-from planted.scheduling.survey import survey
-from planted.scheduling.tables_job import study_tables
-from planted.scheduling.trials_job import run_shard
+from planted.scheduling.stages import perform
 from planted.store.segments import STORE, read_store
 from planted.study.reader import read_study
 
@@ -25,27 +21,39 @@ def write_study(folder, name="small", a=(4, 9, 20), estimators=("spectral-one",)
     return path
 
 
-def plan(path, results, cores=1, shard_seconds=120):
-    found = survey([read_study(path)], results, Machine(cores, 16e9, shard_seconds))
-    return found, write_manifest(found, Settings((path,), results, False, None))
+def scheduled(path, results, cores=1, shard_seconds=120):
+    return make_schedule([read_study(path)], results, Machine(cores, 16e9, shard_seconds), draw=False)
+
+
+def check(studies, results):
+    """What `planted check` prints."""
+    return "\n".join(forecast.in_full(make_schedule(studies, results, Machine(1, 16e9, 120))))
+
+
+def plan(path, results, **machine):
+    """The schedule, and its manifest with the orders written."""
+    schedule = scheduled(path, results, **machine)
+    with schedule.manifest.written(schedule.orders):
+        return schedule, schedule.manifest
 
 
 def modelled_seconds(path):
     """For a test that wants a certain number of jobs, whatever the rates are."""
-    return survey([read_study(path)], path.parent / "nothing", Machine(1, 16e9, 1e9)).shards[0].seconds
+    return sum(job.seconds for job in scheduled(path, path.parent / "nothing").trial_jobs.values())
 
 
 def trial_jobs(manifest):
-    jobs = [job for job, each in manifest.jobs.items() if "name" not in each]
-    return sorted(jobs, key=lambda job: job.startswith("trials"))  # the pilot first
+    return [name for name, job in manifest.jobs.items() if "trials" in job.stages]
 
 
-def finish(manifest):
+def run_shard(manifest, job):
+    perform(manifest, job, manifest.jobs[job].threads)
+
+
+def finish(manifest, name="small"):
     """Make and publish the tables, and return summary.csv."""
-    ((name, job),) = manifest.plan["built"].items()
-    with study_tables(manifest, job):
-        pass
-    publish.publish({name: Path(manifest.built(name))}, manifest.results)
+    for job in manifest.jobs.keys() - trial_jobs(manifest):
+        perform(manifest, job)
     return summary(manifest.results, name)
 
 
@@ -54,7 +62,7 @@ def run(path, results, **machine):
     _, manifest = plan(path, results, **machine)
     for job in trial_jobs(manifest):
         run_shard(manifest, job)
-    return finish(manifest), manifest.spent()["rows"]
+    return finish(manifest, path.stem), manifest.usage()["rows"]
 
 
 def summary(results, name="small"):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from planted.scheduling.shards import MAX_SHARDS, Machine, Task, divide, pilot
+from planted.scheduling.shards import MAX_SHARDS, Machine, Task, divide
 
 WORKSTATION, CLUSTER = Machine(8, 64e9, 120), Machine(None, 2e12, 900)
 
@@ -44,12 +44,6 @@ def test_every_shard_fits_the_workstation(tasks, machine):
     for shard in divide(tasks, machine) if machine.cores else ():
         assert 1 <= shard.threads <= machine.cores
         assert shard.memory <= machine.memory
-
-
-@given(task_lists(), machines)
-def test_the_pilot_runs_only_trials_that_are_needed(tasks, machine):
-    if first := pilot(divide(tasks, machine)):
-        assert trials_of(first.tasks) <= trials_of(tasks)
 
 
 def test_each_core_gets_the_same_number_of_equal_shards():

@@ -1,11 +1,11 @@
 from pathlib import Path
 
 import pytest
-from scheduling.driver import write_study
+from scheduling.driver import check, write_study
 
 from planted import InputError
 from planted.scheduling.settings import read_settings
-from planted.scheduling.survey import check
+from planted.scheduling.snakemake.session import as_typed
 from planted.study.reader import read_study
 
 
@@ -17,7 +17,8 @@ def test_given_studies_replace_the_defaults():
 
 @pytest.mark.parametrize(("typed", "parsed"), [("2024", 2024), ("2024.10", 2024.1), ("007", 7), ("1e3", 1e3)])
 def test_a_folder_named_like_a_number_keeps_its_name(typed, parsed):
-    assert read_settings({"results": parsed}, ["--config", f"results={typed}"]).results == Path.cwd() / typed
+    config = as_typed({"results": parsed}, ["--config", f"results={typed}"])
+    assert read_settings(config).results == Path.cwd() / typed
 
 
 @pytest.mark.parametrize("typed", [False, "false", "False"])
@@ -53,7 +54,6 @@ def test_bad_settings_are_refused(config, message):
         ),
     ],
 )
-def test_a_study_past_a_limit_is_refused(tmp_path, monkeypatch, shape, message):
-    monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"total": 8e9}))
+def test_a_study_past_a_limit_is_refused(tmp_path, shape, message):
     with pytest.raises(InputError, match=message):
         check([read_study(write_study(tmp_path, **shape))], tmp_path)

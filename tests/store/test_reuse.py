@@ -1,7 +1,6 @@
 """However the work is divided, interrupted or extended, the tables are those of one run from nothing."""
 
 import io
-import itertools
 import shutil
 
 import pandas as pd
@@ -10,10 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scheduling.driver import (
     ADAPTIVE,
+    check,
     finish,
     modelled_seconds,
     plan,
     run,
+    run_shard,
     segment_files,
     stored_trials,
     trial_jobs,
@@ -21,9 +22,7 @@ from scheduling.driver import (
 )
 
 import planted
-from planted.scheduling import journal
-from planted.scheduling.survey import check
-from planted.scheduling.trials_job import run_shard
+from planted.scheduling.stages import journal
 from planted.store import segments as store
 from planted.store.prune import prune
 from planted.study.reader import read_study
@@ -87,7 +86,7 @@ def test_the_division_into_jobs_and_processes_changes_nothing(tmp_path, trials):
     path = write_study(tmp_path, estimators=("spectral-one", "mle"), trials=trials)
     whole, _ = run(path, tmp_path / "whole")
     machine = {"cores": 2, "shard_seconds": modelled_seconds(path) / 20}
-    shards = plan(path, tmp_path / "divided", **machine)[0].shards
+    shards = plan(path, tmp_path / "divided", **machine)[0].trial_jobs.values()
     assert len(shards) > 2 if trials == 25 else max(shard.threads for shard in shards) == 2
     assert run(path, tmp_path / "divided", **machine)[0] == whole
 
@@ -139,7 +138,7 @@ def test_a_job_of_trials_reads_nothing_that_earlier_runs_stored(tmp_path, monkey
     _, manifest = plan(write_study(tmp_path, trials=ADAPTIVE), tmp_path)
     monkeypatch.setattr(store, "read_segment", lambda path, cells=None: pytest.fail(f"read {path}"))
     run_shard(manifest, "trials-0")
-    assert manifest.spent()["rows"] > 0
+    assert manifest.usage()["rows"] > 0
 
 
 def test_a_truncated_file_is_named_and_its_trials_are_computed_again(tmp_path):
@@ -189,7 +188,7 @@ def test_a_users_function_is_costed_from_its_stored_timings(tmp_path):
     run(path, tmp_path)
     found, _ = plan(write_study(tmp_path, trials=1002, **shape), tmp_path)
     assert found.seconds > 1000 * 0.05
-    assert not found.balances[0].guessed
+    assert not found.needs[0].guessed
 
 
 def test_check_counts_what_is_stored_and_writes_nothing(tmp_path):
@@ -205,8 +204,9 @@ def test_check_counts_what_is_stored_and_writes_nothing(tmp_path):
 
 def test_a_retry_asks_for_more(tmp_path):
     _, manifest = plan(write_study(tmp_path), tmp_path)
-    for job, request in itertools.product(manifest.jobs, (manifest.mem_mb, manifest.runtime)):
-        assert 0 < request(job, 1) < request(job, 2) < request(job, 3)
+    for job in manifest.jobs.values():
+        assert 0 < job.mem_mb(1) < job.mem_mb(2) < job.mem_mb(3)
+        assert 0 < job.minutes(1, threads=1) < job.minutes(2, threads=1) < job.minutes(3, threads=1)
 
 
 def test_prune_keeps_what_the_given_studies_use(tmp_path):

@@ -1,73 +1,86 @@
-# The main process plans the run. A cluster job parses this file again, and only reads that plan.
+# The main process schedules the run. A cluster job parses this file again, and reads the manifest of that run.
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 from snakemake.logging import logger
-from snakemake.settings.types import DeploymentMethod
 from snakemake.utils import min_version
 
 min_version("9.27")
 
 try:
-    from planted.scheduling.manifest import PILOT, Manifest
+    from planted.scheduling.manifest import Manifest
 except ModuleNotFoundError as error:
     sys.exit(
         f"Error: this Python lacks {error.name}. Run `make figures`, or install the package beside Snakemake: "
         "`pip install -e .` or `conda env create -f environment.yml`."
     )
 
+os.environ["MPLBACKEND"] = "agg"  # a notebook's would not load here
+os.environ.setdefault("USER", str(os.getuid()))  # Snakemake asks for a name, and a container's user may have none
+
 if workflow.is_main_process:
     from planted.scheduling.snakemake.session import Session
 
-    on_cluster = workflow.resource_settings.nodes is not None
-    SESSION = Session(config, workflow.resource_settings.cores, on_cluster)
-    os.environ["PLANTED_PLAN"] = str(SESSION.manifest.folder)
-    if not on_cluster and "mem_mb" not in workflow.global_resources:
-        workflow.register_resource("mem_mb", int(SESSION.machine.memory / 1e6))
-    # Jobs must run the code that was planned for, so they use this Python even under `--sdm conda`.
-    workflow.deployment_settings.deployment_method -= {DeploymentMethod.CONDA}
+    SESSION = Session(workflow, config)
+    os.environ["PLANTED_RUN"] = str(SESSION.results / SESSION.run)
     output = workflow.output_settings
     if not (output.dryrun or output.verbose or output.printshellcmds):
         for handler in logger.handlers:
             if handler.name == "DefaultStreamHandler":
-                handler.addFilter(SESSION.quiet)
+                handler.addFilter(SESSION)
 
     onstart:
         SESSION.start()
 
     onsuccess:
-        SESSION.succeed()
+        SESSION.conclude()
 
     onerror:
-        SESSION.fail(log[0])
+        SESSION.conclude()
 
 
 envvars:
-    "PLANTED_PLAN",
+    "PLANTED_RUN",
 
 
-RUN = Manifest(Path(os.environ["PLANTED_PLAN"]))
-PYTHON = sys.executable
-SCRIPTS = Path(workflow.basedir, "workflow", "scripts")
-ENVIRONMENT = str(Path(workflow.basedir, "environment.yml"))
-JOB = "{params.python:q} {params.script:q} {params.plan:q} {wildcards.job:q} > {log:q} 2>&1"
+RUN = Path(os.environ["PLANTED_RUN"])
+CAPTION = workflow.current_basedir.join("../report/figure.rst")
+
+
+@cache
+def manifest():
+    return SESSION.schedule.manifest if workflow.is_main_process else Manifest.read(RUN)
+
+
+@cache
+def priorities():
+    return {job: place for place, job in enumerate(reversed(manifest().jobs))}
+
+
+def priority(wildcards):
+    return priorities()[wildcards.job]
+
+
+def earlier_jobs(wildcards):
+    return [RUN / f"{job}.done" for job in manifest().jobs[wildcards.job].after]
+
+
+def last_jobs(wildcards):
+    return [RUN / "report.done"] if manifest().jobs else []
+
+
+def published_figures(wildcards):
+    """For `snakemake --report`."""
+    results = RUN.parents[1]
+    marks = {"caption": CAPTION, "category": "{study}", "labels": {"figure": "{figure}"}}
+    return [report(results, patterns=["{study,[^/]+}/figures/{figure}.png"], **marks)] * results.exists()
 
 
 def mem_mb(wildcards, attempt):
-    return RUN.mem_mb(wildcards.job, attempt)
+    return manifest().jobs[wildcards.job].mem_mb(attempt)
 
 
-def runtime(wildcards, attempt):
-    return RUN.runtime(wildcards.job, attempt)
-
-
-def reported(folder):
-    """Mark a built folder's figures for `snakemake --report`."""
-    return report(
-        folder,
-        patterns=["figures/{figure}.png"],
-        caption=str(Path(workflow.basedir, "workflow", "report", "figure.rst")),
-        category=lambda wildcards: next(name for name, job in RUN.plan["built"].items() if job == wildcards.job),
-        labels={"figure": "{figure}"},
-    )
+def runtime(wildcards, attempt, threads):
+    return manifest().jobs[wildcards.job].minutes(attempt, threads)

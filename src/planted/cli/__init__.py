@@ -3,6 +3,7 @@
 Each imports what it needs when it runs, so that `--help` is quick.
 """
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -52,3 +53,4 @@ def main() -> None:
       planted init              writes study.yaml
       planted run study.yaml    runs it, and makes results/report.html
     """
+    os.environ["MPLBACKEND"] = "agg"  # figures go to files, and a notebook's backend would not load here

@@ -18,9 +18,9 @@ def check(studies: tuple[Path, ...], results: Path, cores: int | None, cluster: 
     Prints the cells, jobs, expected trials, core-hours and peak memory, and how much of the work is in the
     store already. Writes nothing.
     """
-    from planted.study.reader import read_studies
+    from planted.scheduling import forecast
+    from planted.scheduling.schedule import make_schedule
+    from planted.scheduling.settings import machine, read_for_run
 
-    valid = read_studies(studies)
-    from planted.scheduling import survey
-
-    click.echo(survey.check(valid, results, cores, cluster))
+    schedule = make_schedule(read_for_run(studies), results, machine(cores, cluster))
+    click.echo("\n".join(forecast.in_full(schedule)))

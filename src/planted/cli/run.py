@@ -1,6 +1,7 @@
 """`planted run`."""
 
 from pathlib import Path
+from time import monotonic
 
 import click
 
@@ -34,6 +35,7 @@ def run(
     """Run studies, and make their tables, figures and report.
 
     Trials are kept, so a run that is stopped or extended computes only what is missing.
+    With --profile, or with options after --, Snakemake runs the jobs.
 
     \b
     Examples:
@@ -43,9 +45,18 @@ def run(
     """
     if papers == bool(studies):
         raise click.UsageError("give either study files (`planted init` writes one) or --papers")
-    from planted.study.reader import read_studies
+    began = monotonic()
+    from planted.scheduling.settings import machine, read_for_run, read_settings
 
-    read_studies(studies)  # a slip is reported at once, under the name that was typed
-    from planted.scheduling.snakemake.launch import launch
+    paths = read_settings({}).studies if papers else studies
+    valid = read_for_run(paths)  # a slip is reported at once, under the name that was typed
+    if profile or passed:
+        from planted.scheduling.snakemake.launch import launch
 
-    launch(studies, results, cores, profile, passed)
+        launch(studies, results, cores, profile, passed)
+    from planted.scheduling.local import run_here
+    from planted.scheduling.schedule import make_schedule
+
+    where = machine(cores, cluster=False)
+    if not run_here(make_schedule(valid, results.expanduser(), where, theory=papers), where, began):
+        raise SystemExit(1)

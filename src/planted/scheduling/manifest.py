@@ -1,118 +1,110 @@
-"""The plan of a run, written once into a folder named by its hash. The workflow and its jobs read only that.
+"""The jobs of one run, and the folder through which they hear from the main process and answer it.
 
-<results>/.work/plans/<hash>/   plan.json, and for each job <job>.json, .log, .ledger and .done
-<results>/.work/built/<hash>/   a study's tables and figures, before they are published
-<results>/.work/published       the state of the published files when they were last up to date
+<results>/.work/run-<id>/ holds the manifest, and for each job these files:
+
+<job>.order   what to work on
+<job>.log     all that it printed
+<job>.usage   how far it is, and where its time went
+<job>.call    the call of a user's function that is in flight
+<job>.done    that it has finished, with anything that the user should be told
 """
 
 import json
 import math
+import pickle
 import shutil
+import uuid
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from planted.files import UNFINISHED
-from planted.results import publish
+import cloudpickle  # type: ignore[import-untyped]
+
+from planted.files import UNFINISHED, lock
 
 WORK = ".work"
-PILOT = "kernels"
+STAMP = f"{WORK}/published"  # the state of the published files when the report was written
+REPORT_JOB = "report"
+
+
+def new_run() -> Path:
+    """A folder for a run, within the results. No run reads what another left in its own."""
+    return Path(WORK, f"run-{uuid.uuid4().hex[:16]}")
+
+
+@dataclass(frozen=True)
+class Job:
+    stages: tuple[str, ...]  # modules of `stages`, run in turn
+    seconds: float  # summed over its threads
+    memory: float  # bytes
+    threads: int = 1
+    after: tuple[str, ...] = ()
+
+    def mem_mb(self, attempt: int) -> int:
+        return math.ceil(self.memory / 1e6) << (attempt - 1)
+
+    def minutes(self, attempt: int, threads: int) -> int:
+        """Three times the estimate and ten to start and compile in, doubled on each retry."""
+        return math.ceil(10 + 3 * self.seconds / threads / 60) << (attempt - 1)
 
 
 @dataclass(frozen=True)
 class Manifest:
+    results: Path
     folder: Path
+    jobs: Mapping[str, Job]  # the most urgent first
+    code: str  # a hash of the package that the jobs must run
 
-    @cached_property
-    def plan(self) -> dict[str, Any]:
-        return self.read("plan")
+    @staticmethod
+    def read(folder: Path) -> "Manifest":
+        manifest: Manifest = pickle.loads((folder / "manifest").read_bytes())
+        return manifest
 
-    @property
-    def jobs(self) -> dict[str, Any]:
-        jobs: dict[str, Any] = self.plan["jobs"]
-        return jobs
+    @contextmanager
+    def written(self, orders: Mapping[str, object]) -> Iterator[None]:
+        """Hold the results folder, clear away what earlier runs left unfinished, and write the orders."""
+        with lock(self.results):
+            unfinished = [f"{place}.*{UNFINISHED}" for place in ("", "*/")]
+            for path in (path for each in (f"{WORK}/run-*", *unfinished) for path in self.results.glob(each)):
+                if path.is_dir():
+                    shutil.rmtree(path, ignore_errors=True)
+                else:
+                    path.unlink(missing_ok=True)
+            self.folder.mkdir(parents=True)
+            (self.folder / "manifest").write_bytes(pickle.dumps(self))
+            for job, order in orders.items():  # which may hold a function from a notebook
+                self.file(job, "order").write_bytes(cloudpickle.dumps(order))
+            yield
 
-    def read(self, job: str) -> dict[str, Any]:
-        document: dict[str, Any] = json.loads((self.folder / f"{job}.json").read_bytes())
-        return document
+    def file(self, job: str, kind: str) -> Path:
+        return self.folder / f"{job}.{kind}"
 
-    @property
-    def work(self) -> Path:
-        return self.folder.parents[1]
-
-    @property
-    def results(self) -> Path:
-        return Path(self.plan["results"])
-
-    @property
-    def stamp(self) -> Path:
-        return self.work / "published"
-
-    @property
-    def kernels(self) -> list[str]:
-        """What a job of trials waits for."""
-        return [self.done(PILOT)] if PILOT in self.jobs else []
-
-    def built(self, name: str) -> str:
-        return str(self.work / "built" / self.plan["built"][name])
-
-    def log(self, job: str) -> str:
-        return str(self.folder / f"{job}.log")
-
-    def done(self, job: str) -> str:
-        return str(self.folder / f"{job}.done")
-
-    def complete(self, job: str) -> bool:
-        return (
-            Path(self.done(job)).exists() or (self.work / "built" / self.plan["built"].get(job, job)).exists()
-        )
-
-    def ledger(self, job: str) -> Path:
-        return self.folder / f"{job}.ledger"
-
-    def read_ledger(self, job: str) -> dict[str, float]:
+    def text(self, job: str, kind: str) -> str:
         try:
-            return defaultdict(float, json.loads(self.ledger(job).read_bytes()))
-        except (OSError, ValueError):  # not there yet, or half written
-            return defaultdict(float)
+            return self.file(job, kind).read_text(encoding="utf-8", errors="replace").strip()
+        except FileNotFoundError:
+            return ""
 
-    def spent(self) -> dict[str, float]:
-        """The sum of the jobs' ledgers."""
+    def order(self, job: str) -> Any:
+        return pickle.loads(self.file(job, "order").read_bytes())
+
+    def done(self, job: str) -> bool:
+        return self.file(job, "done").exists()
+
+    def usage(self, *jobs: str) -> dict[str, float]:
+        """The sum over these jobs, or over all."""
         total: dict[str, float] = defaultdict(float)
-        for job in self.jobs:
-            for name, amount in self.read_ledger(job).items():
-                total[name] += amount
+        for job in jobs or self.jobs:
+            try:
+                for name, amount in json.loads(self.text(job, "usage")).items():
+                    total[name] += amount
+            except ValueError:  # not there yet, or half written
+                continue
         return total
 
     def shelf(self, job: str) -> str:
         """The folder of the store that a job writes to."""
         return f"{self.folder.name}-{job}"
-
-    def threads(self, job: str) -> int:
-        return int(self.jobs[job]["threads"])
-
-    def mem_mb(self, job: str, attempt: int) -> int:
-        return math.ceil(float(self.jobs[job]["memory"]) / 1e6) << (attempt - 1)
-
-    def runtime(self, job: str, attempt: int) -> int:
-        """Minutes: three times the estimate and ten to start and compile in, doubled on each retry."""
-        seconds = float(self.jobs[job]["seconds"]) / self.threads(job)
-        return math.ceil(10 + 3 * seconds / 60) << (attempt - 1)
-
-    def priority(self, job: str) -> int:
-        """Longest first, so that the cores finish together."""
-        return math.ceil(float(self.jobs[job]["seconds"]))
-
-    def tidy(self) -> None:
-        """Remove older plans, and what is built but no longer published. The store is not touched."""
-        keep = {self.folder.name, *(each["built"] for each in publish.records(self.results).values())}
-        for path in (*self.work.glob("plans/*"), *self.work.glob("built/*")):
-            if path.name not in keep:
-                shutil.rmtree(path, ignore_errors=True)
-        for name in self.plan["built"]:
-            for path in (self.results / name).rglob(f".*{UNFINISHED}"):
-                path.unlink(missing_ok=True)
-        for path in self.results.glob(f".*{UNFINISHED}"):
-            path.unlink(missing_ok=True)

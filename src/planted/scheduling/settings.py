@@ -1,24 +1,23 @@
 """The settings of a run: which studies, where the results go, and how long a job should be."""
 
-import json
 import math
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import psutil
 from ruamel.yaml import YAML
 
 from planted.errors import InputError
+from planted.machine import cores as all_cores
+from planted.machine import memory
 from planted.scheduling.shards import Machine
 from planted.store.fingerprint import PACKAGE
+from planted.study.reader import read_studies
+from planted.study.resolved import Study
 
 #: The folder of the Snakefile: inside the package in a wheel, and the root of a checkout.
 WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
-#: `planted run` passes its settings in this variable, which leaves `--config` free for the user.
-LAUNCHED = "PLANTED_SETTINGS"
 MAX_NODE_BYTES = 2e12  # for one trial on a cluster, whose nodes cannot be asked in advance
 KEYS = ("studies", "results", "theory", "shard_seconds")
 
@@ -31,8 +30,8 @@ class Settings:
     shard_seconds: float | None
 
 
-def read_settings(config: Mapping[str, Any], argv: Sequence[str] = ()) -> Settings:
-    """Snakemake's `config` over config/config.yaml. The user's paths start at the working directory."""
+def read_settings(config: Mapping[str, Any]) -> Settings:
+    """These settings over config/config.yaml. The user's paths start at the working directory."""
     given = dict(config)
     if "model" in given or "parameters" in given:
         raise InputError(
@@ -41,11 +40,6 @@ def read_settings(config: Mapping[str, Any], argv: Sequence[str] = ()) -> Settin
     for key in given:
         if key not in KEYS:
             raise InputError(f"unknown setting {key!r}; the settings are {', '.join(KEYS)}")
-    for argument in argv:  # as typed, since Snakemake reads results=2024.10 as a number
-        if argument.startswith("results=") and "results" in given:
-            given["results"] = argument.removeprefix("results=")
-    given |= json.loads(os.environ.get(LAUNCHED, "{}"))
-
     defaults = YAML(typ="safe").load(WORKFLOW / "config" / "config.yaml")
     defaults["studies"] = [WORKFLOW / path for path in defaults["studies"]]
     defaults["theory"] &= "studies" not in given
@@ -62,10 +56,14 @@ def read_settings(config: Mapping[str, Any], argv: Sequence[str] = ()) -> Settin
     return Settings(tuple(map(_absolute, studies)), _absolute(chosen["results"]), theory, seconds)
 
 
+def read_for_run(paths: Sequence[Path]) -> list[Study]:
+    return read_studies(paths)
+
+
 def machine(cores: int | None, cluster: bool, shard_seconds: float | None = None) -> Machine:
     if cluster:
         return Machine(None, MAX_NODE_BYTES, shard_seconds or 900)
-    return Machine(cores or os.cpu_count() or 1, psutil.virtual_memory().total, shard_seconds or 120)
+    return Machine(cores or all_cores(), memory(), shard_seconds or 120)
 
 
 def _listed(text: str) -> list[str]:

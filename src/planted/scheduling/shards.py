@@ -3,15 +3,13 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from planted.scheduling.cost import JOB_SECONDS
-
 MAX_SHARDS = 10_000  # beyond this, shards grow instead
 CLUSTER_THREADS = 8  # the most that one job asks a scheduler for
-PILOT_CELLS = 12
+SHORTEST_SECONDS = 0.5  # of work that is worth a process of its own
 SMALL_BYTES = 2e9  # cells up to this size share jobs freely
 
 
@@ -64,8 +62,7 @@ def divide(tasks: Iterable[Task], machine: Machine) -> list[Shard]:
     tasks = list(tasks)
     total = sum(task.seconds for task in tasks)
     length = max(machine.shard_seconds, total / MAX_SHARDS)
-    # No job is started for less work than its start costs, unless the work could be anything.
-    shortest = 1e-9 if any(task.guessed for task in tasks) else min(length, JOB_SECONDS)
+    shortest = 1e-9 if any(task.guessed for task in tasks) else min(length, SHORTEST_SECONDS)
     groups: dict[tuple[int, int], list[Task]] = defaultdict(list)
     for task in tasks:
         size_class = math.ceil(math.log(max(task.memory / SMALL_BYTES, 1), 4))
@@ -75,24 +72,6 @@ def divide(tasks: Iterable[Task], machine: Machine) -> list[Shard]:
         count = _count(sum(task.seconds for task in group), threads, machine, length, shortest)
         shards += [Shard(dealt, threads) for dealt in _deal(group, count)]
     return shards
-
-
-def pilot(shards: Sequence[Shard]) -> Shard | None:
-    """One trial of a few cheap cells of each study, to compile the kernels once before the shards start."""
-    if sum(shard.threads for shard in shards) < 2:
-        return None
-    singles: dict[int, list[Task]] = defaultdict(list)
-    for task in (task for shard in shards for task in shard.tasks if task.graphs):
-        singles[task.study].append(task)
-    chosen = []
-    for tasks in singles.values():
-        limit = min(max(0.05, min(task.seconds / task.graphs for task in tasks)), 5.0)
-        cheap = sorted((task for task in tasks if task.seconds / task.graphs <= limit), key=_place)
-        chosen += [
-            replace(task, last=task.first + 1, graphs=1, seconds=task.seconds / task.graphs)
-            for task in cheap[:: len(cheap) // (1 if tasks[0].guessed else PILOT_CELLS) + 1]
-        ]
-    return Shard(tuple(sorted(chosen, key=_place)), 1) if chosen else None
 
 
 def _place(task: Task) -> tuple[int, int, int]:
@@ -105,7 +84,7 @@ def _threads(task: Task, machine: Machine, length: float, shortest: float, total
         return 1
     if machine.cores is None:
         return min(CLUSTER_THREADS, 1 << math.ceil(math.log2(max(task.seconds / length, 1))))
-    if task.seconds < max(total / machine.cores / 4, 2 * shortest):
+    if task.seconds < max(total / machine.cores / 4, 8 * shortest):
         return 1
     return max(1, min(machine.cores, int(machine.memory // task.memory) - 1))
 

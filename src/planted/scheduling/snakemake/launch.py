@@ -9,8 +9,10 @@ from typing import NoReturn
 
 from ruamel.yaml import YAML
 
-from planted.scheduling.settings import LAUNCHED, WORKFLOW
+from planted.scheduling.settings import WORKFLOW
 
+#: `planted run` passes its settings in this variable, which leaves `--config` free for the user.
+LAUNCHED = "PLANTED_SETTINGS"
 PROFILES = WORKFLOW / "profiles"
 
 

@@ -1,87 +1,105 @@
-"""The main process of a run, as the Snakefile sees it: planning, progress, and the last word."""
+"""The main process of a run, as the Snakefile sees it. Nothing is written to the results before `start`."""
 
 import atexit
+import json
+import logging
 import os
-import shutil
 import sys
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from planted.errors import InputError
-from planted.files import lock, scratch
-from planted.results.publish import REPORT
-from planted.scheduling.manifest import Manifest
-from planted.scheduling.planning import write_manifest
-from planted.scheduling.settings import LAUNCHED, machine, read_settings
-from planted.scheduling.snakemake.screen import Progress, Quiet
-from planted.scheduling.survey import check_limits, duration, survey
+from planted.files import scratch
+from planted.scheduling import forecast
+from planted.scheduling.manifest import new_run
+from planted.scheduling.progress import Progress
+from planted.scheduling.schedule import Schedule, make_schedule
+from planted.scheduling.settings import machine, read_for_run, read_settings
+from planted.scheduling.snakemake.launch import LAUNCHED
 from planted.store.fingerprint import digest
-from planted.study.reader import read_studies
-
-LOG_LINES = 25  # of a failed job that are shown
-FULL_BYTES = 1e6  # with less than this free, a disk counts as full
 
 
 class Session:
-    """Plans on creation, and holds the results folder until the process ends."""
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        self.workflow, self.began = workflow, monotonic()
+        # Under `snakemake`, standard output belongs to --dag and its like.
+        self.out = sys.stdout if LAUNCHED in os.environ else sys.stderr
+        with _plain_errors():
+            self.settings = read_settings(as_typed(config, sys.argv) | json.loads(os.getenv(LAUNCHED, "{}")))
+            self.studies = read_for_run(self.settings.studies)
+            self.results = _plain_name(self.settings.results)
+        self.run = new_run()
+        self.following, self.concluded = ExitStack(), False
+        self.progress: Progress | None = None
 
-    def __init__(self, config: Mapping[str, Any], cores: int | None, cluster: bool) -> None:
-        self.began = monotonic()
-        try:
-            settings = read_settings(config, sys.argv)
-            studies = read_studies(settings.studies)
-            self.machine = machine(cores, cluster, settings.shard_seconds)
-            check_limits(studies, self.machine)
-            atexit.register((held := ExitStack()).close)
-            held.enter_context(lock(settings.results))
-            found = survey(studies, settings.results, self.machine)
-            self.manifest = _with_plain_path(write_manifest(found, settings))
-        except (InputError, OSError) as error:
-            sys.exit(f"Error: {error}")
-        self.quiet, self.progress = Quiet(), Progress(self.manifest)
-        _say(*found.notes(), found.outline())
-        if self.manifest.stamp.exists():
-            _say(f"Nothing has changed. The report is {settings.results / REPORT}")
+    @cached_property
+    def schedule(self) -> Schedule:
+        """Made when the jobs are first asked for, because only then has Snakemake chosen its executor."""
+        workflow, settings = self.workflow, self.settings
+        # A dry run takes the executor's place but keeps its settings, of which the local one has none.
+        cluster = workflow.non_local_exec or bool(getattr(workflow.executor_settings, "__dict__", None))
+        where = machine(workflow.resource_settings.cores, cluster, settings.shard_seconds)
+        if not cluster and "mem_mb" not in workflow.global_resources:
+            workflow.register_resource("mem_mb", int(where.memory / 1e6))
+        with _plain_errors():
+            schedule = make_schedule(
+                self.studies, settings.results, where, theory=settings.theory, run=self.run
+            )
+        print(*forecast.in_brief(schedule), sep="\n", file=self.out, flush=True)
+        return schedule
 
     def start(self) -> None:
-        self.quiet.running = True
-        self.progress.start()
+        manifest = self.schedule.manifest
+        if manifest.jobs:
+            atexit.register((held := ExitStack()).close)
+            with _plain_errors():
+                held.enter_context(manifest.written(self.schedule.orders))
+            self.progress = Progress(manifest, sys.stderr.isatty(), self.began)
+            self.following.enter_context(self.progress.in_background())
 
-    def succeed(self) -> None:
-        self.progress.stop()
-        self.manifest.tidy()
-        if rows := self.manifest.spent()["rows"]:
-            _say(f"Ran {rows:,.0f} trials in {duration(monotonic() - self.began)}.")
-        _say(f"The report is {self.manifest.results / REPORT}")
+    def conclude(self) -> None:
+        self.following.close()
+        if self.progress:
+            self.progress.conclude(self.out)
+            self.concluded = True
 
-    def fail(self, snakemake_log: str) -> None:
-        self.progress.stop()
-        print(self._cause(snakemake_log), file=sys.stderr)
-        print("The run stopped. Finished trials are kept, and the same command resumes it.", file=sys.stderr)
+    def filter(self, record: logging.LogRecord) -> bool:
+        """For Snakemake's terminal: one bar in place of its account of every job, and a failed job's own
+        message in place of its command. Other warnings and errors pass, and Snakemake's log file has all.
+        """
+        facts = vars(record)
+        if record.levelno <= logging.INFO:
+            return self.workflow.executor_plugin is None  # --lint, --report and their like
+        if self.progress and str(facts.get("event")) == "job_error":
+            job = Path(*facts["log"][:1]).stem
+            if job in self.progress.manifest.jobs:  # and not a rule of a workflow that imports this one
+                self.progress.failed(job, (facts["rule_msg"] or "").strip())  # a scheduler's verdict
+                return False
+        return facts.get("exception") != "RuleException" and not self.concluded
 
-    def _cause(self, snakemake_log: str) -> str:
-        manifest = self.manifest
-        if shutil.disk_usage(manifest.results).free < FULL_BYTES:  # which leaves no room for a log
-            return f"Error: the disk that holds {manifest.results} is full."
-        for path in sorted(manifest.folder.glob("*.log")):  # jobs often fail alike, and one message says it
-            if not manifest.complete(path.stem) and (text := path.read_text(errors="replace")):
-                return "\n".join([*text.splitlines()[-LOG_LINES:], f"(from {path.resolve()})"])
-        return f"A job ended with no message, as when it is killed for want of memory. See {snakemake_log}"
+
+def as_typed(config: Mapping[str, Any], argv: Sequence[str]) -> dict[str, Any]:
+    """Snakemake reads results=2024.10 as a number."""
+    typed = [word.removeprefix("results=") for word in argv if word.startswith("results=")]
+    return dict(config) | ({"results": typed[-1]} if typed and "results" in config else {})
 
 
-def _with_plain_path(manifest: Manifest) -> Manifest:
-    """The manifest through a link, so that no rule or scheduler meets a brace or quote in a folder's name."""
-    link = Path(".snakemake", "planted", digest(str(manifest.work)))
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def _plain_name(results: Path) -> Path:
+    """A link among Snakemake's own files, so that no rule meets a brace or a quote in the folder's name."""
+    link = Path(".snakemake", "planted", digest(str(results)))
     link.parent.mkdir(parents=True, exist_ok=True)
     new = scratch(link)
-    new.symlink_to(manifest.work)
-    new.replace(link)
-    return Manifest(link / manifest.folder.relative_to(manifest.work))
-
-
-def _say(*lines: str) -> None:
-    """Under `snakemake`, standard output belongs to `--dag` and its like."""
-    print(*lines, sep="\n", file=sys.stdout if LAUNCHED in os.environ else sys.stderr, flush=True)
+    new.symlink_to(results)
+    return new.replace(link)

@@ -1,8 +1,6 @@
-"""The job that turns a study's stored trials into its tables."""
+"""A study's tables, from its stored trials."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,24 +9,30 @@ from planted.results import publish
 from planted.results.provenance import package_digest, provenance
 from planted.results.tables import Cell, write_summary, write_trials
 from planted.scheduling.manifest import Manifest
+from planted.scheduling.schedule import StudyOrder
 from planted.store.index import CHANGED, PREDICTED, Holdings, Pinned
 from planted.store.segments import STORE
-from planted.study.resolved import Study
 from planted.trials.stopping import trials_needed
 
 
-@contextmanager
-def study_tables(manifest: Manifest, job: str) -> Iterator[tuple[Study, Path]]:
-    """A study, and a folder with its tables, into which the caller draws its figures."""
-    document = manifest.read(job)
-    pinned = Pinned.from_json(document["part"])
-    study = pinned.study
-    shelves = {*document["shelves"], *map(manifest.shelf, manifest.jobs[job]["after"])}
-    with publish.building(Path(manifest.built(study.name))) as folder:
-        _write_tables(pinned, Holdings.of([pinned]).read(manifest.results / STORE, shelves), folder)
-        yield study, folder
-        if package_digest() != manifest.plan["code"]:
-            raise InputError(CHANGED)
+def run(manifest: Manifest, job: str, threads: int) -> list[str]:
+    order: StudyOrder = manifest.order(job)
+    shelves = {*order.shelves, *map(manifest.shelf, manifest.jobs[job].after)}
+    held = Holdings.of([order.pinned]).read(manifest.results / STORE, shelves)
+
+    def write(new: Path) -> None:
+        _write_tables(order.pinned, held, new)
+        check_wanted(manifest)
+
+    return publish.publish(manifest.results / order.pinned.study.name, publish.TABLES, order.source, write)
+
+
+def check_wanted(manifest: Manifest) -> None:
+    """The last look before a job publishes. It may have outlived its run, or the code that it was to run."""
+    if not manifest.folder.exists():
+        raise InputError("a later run has taken the place of this one")
+    if package_digest() != manifest.code:
+        raise InputError(CHANGED)
 
 
 def _write_tables(pinned: Pinned, held: Holdings, folder: Path) -> None:

@@ -2,16 +2,15 @@
 
 import json
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
 from planted.scheduling.manifest import Manifest
 from planted.store.index import Pinned, check_code
-from planted.store.segments import STORE, Key, Run, merge_shelf, write_segment
+from planted.store.segments import STORE, Run, merge_shelf, write_segment
 
-#: A job saves at the first pause after this long, so a crash costs under 30 s or the one trial in flight.
+#: A job saves at the first pause after this long, so a kill costs under 30 s and the trial in flight.
 SAVE_SECONDS = 15
 
 
@@ -19,19 +18,19 @@ class Journal:
     def __init__(self, manifest: Manifest, job: str, studies: list[Pinned]) -> None:
         self.shelf = manifest.results / STORE / manifest.shelf(job)
         self.studies = studies
-        self.runs: dict[Key, list[Run]] = defaultdict(list)
+        self.unsaved: list[Run] = []
         #: `done` is in the seconds of the cost model, `rows` counts trials, and the rest are CPU seconds.
-        self.ledger = manifest.read_ledger(job) | {"done": 0.0}  # a retry adds to the earlier attempts
-        self.ledger_path = manifest.ledger(job)
-        self.report_seconds = max(0.5, manifest.jobs[job]["seconds"] / manifest.threads(job) / 100)
-        self.saved = self.reported = monotonic()
+        self.usage = manifest.usage(job) | {"done": 0.0}  # a retry adds to the earlier attempts
+        self.usage_path = manifest.file(job, "usage")
+        self.report_seconds = max(0.5, manifest.jobs[job].seconds / manifest.jobs[job].threads / 100)
+        self.saved, self.reported = monotonic(), -self.report_seconds
 
     def add(self, run: Run) -> None:
-        self.runs[run.key].append(run)
-        self.ledger["rows"] += len(run.rows)
+        self.unsaved.append(run)
+        self.usage["rows"] += len(run.rows)
 
     def pause(self, done: float) -> None:
-        self.ledger["done"], now = done, monotonic()
+        self.usage["done"], now = done, monotonic()
         if now - self.saved > SAVE_SECONDS:
             self.save()
         if now - self.reported > self.report_seconds:
@@ -42,20 +41,21 @@ class Journal:
         """Whatever stops the job, its finished trials are kept. A job that ends well leaves one file."""
         try:
             yield
-        finally:
             self.save()
+        finally:
+            self.save()  # again, if that was what an interrupt cut short
             self.report()
         merge_shelf(self.shelf)
 
     def save(self) -> None:
-        runs, self.runs, self.saved = self.runs, defaultdict(list), monotonic()
-        # Estimators are imported on first use, so an edit made since the job began could be in these rows.
-        check_code(self.studies)
-        if runs:
+        if self.unsaved:
+            # Estimators are imported on first use, so an edit since the job began could be in these rows.
+            check_code(self.studies)
             code = {each.digest: each for pinned in self.studies for each in pinned.code.values()}
-            write_segment(self.shelf, [run for each in runs.values() for run in each], code)
+            write_segment(self.shelf, self.unsaved, code)
+        self.unsaved, self.saved = [], monotonic()
 
     def report(self) -> None:
-        self.ledger["total"] = sum(os.times()[:4])
-        self.ledger_path.write_text(json.dumps(self.ledger))
+        self.usage["total"] = sum(os.times()[:4])
+        self.usage_path.write_text(json.dumps(self.usage))
         self.reported = monotonic()

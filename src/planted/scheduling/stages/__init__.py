@@ -1,0 +1,49 @@
+"""What jobs do. A stage is a module with `run(manifest, job, threads)`, which returns notes for the user.
+
+A stage is loaded when it is needed, since trials take Numba and figures take Matplotlib.
+"""
+
+import math
+import signal
+import sys
+from importlib import import_module
+from time import monotonic
+from types import ModuleType
+
+from planted.errors import InputError
+from planted.scheduling.manifest import Manifest
+
+SAME_STOP_SECONDS = 5
+
+
+def load(stage: str) -> ModuleType:
+    return import_module(f"{__name__}.{stage}")
+
+
+def perform(manifest: Manifest, job: str, threads: int = 1) -> None:
+    """Do a job in this process."""
+    notes = []
+    for stage in manifest.jobs[job].stages:
+        notes += load(stage).run(manifest, job, threads)
+    manifest.file(job, "done").write_text("\n".join(notes), encoding="utf-8")
+
+
+def main(manifest: Manifest, job: str, threads: int) -> None:
+    """Do a job in a process of its own. What the user can mend is said without a traceback."""
+    stopped = -math.inf
+
+    def stop(*_: object) -> None:
+        # Ctrl-C comes from the terminal, and then from the main process, which must not cut the saving short.
+        nonlocal stopped
+        if monotonic() - stopped > SAME_STOP_SECONDS:
+            stopped = monotonic()
+            raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    try:
+        perform(manifest, job, threads)
+    except KeyboardInterrupt:
+        sys.exit("The job was cancelled, or ran out of time.")
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

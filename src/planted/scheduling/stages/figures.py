@@ -1,0 +1,21 @@
+"""A study's figures, from its published tables."""
+
+from pathlib import Path
+
+from planted.figures.study import draw_figures
+from planted.results import publish
+from planted.results.loading import load
+from planted.scheduling.manifest import Manifest
+from planted.scheduling.schedule import StudyOrder
+from planted.scheduling.stages.tables import check_wanted
+
+
+def run(manifest: Manifest, job: str, threads: int) -> list[str]:
+    order: StudyOrder = manifest.order(job)
+    folder = manifest.results / order.pinned.study.name
+
+    def draw(new: Path) -> None:
+        draw_figures(load(folder), new)
+        check_wanted(manifest)
+
+    return publish.publish(folder, publish.FIGURES, order.source, draw)

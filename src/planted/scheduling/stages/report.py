@@ -1,0 +1,14 @@
+"""The report, with every study that the results folder holds."""
+
+from planted.figures.report import write_report
+from planted.files import replacing
+from planted.results import publish
+from planted.scheduling.manifest import STAMP, Manifest
+
+
+def run(manifest: Manifest, job: str, threads: int) -> list[str]:
+    with replacing(manifest.results / publish.REPORT) as path:
+        write_report(manifest.results, path, order=manifest.order(job))
+        publish.check_report_free(manifest.results)
+    (manifest.results / STAMP).write_text(publish.state(manifest.results))
+    return []
