@@ -3,17 +3,17 @@
 from planted.arrays import Labels
 from planted.estimators.base import Oracle
 from planted.estimators.cost import Cost
-from planted.estimators.likelihood import Likelihood, classify
+from planted.estimators.likelihood import Informed, Likelihood, classify
 from planted.graphs.graph import Graph
-from planted.models.block import BlockModel
+from planted.models.pairwise import PairwiseModel
 from planted.seeds import Stream
 
 
-class Genie(Oracle):
+class Genie(Informed, Oracle):
     name = "genie"
     cost = Cost(cell=3e-5, trial=5e-6, vertex=3e-9, pair=2e-10)
 
-    def __init__(self, model: BlockModel) -> None:
+    def __init__(self, model: PairwiseModel) -> None:
         self.model, self.likelihood = model, Likelihood(model)
 
     def estimate(self, graph: Graph, truth: Labels, stream: Stream) -> Labels:

@@ -9,32 +9,31 @@ from planted.errors import NotConverged
 from planted.estimators.base import Estimator
 from planted.estimators.cost import Cost
 from planted.estimators.degree import Degree
-from planted.estimators.likelihood import Likelihood, classify
-from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo, TunedTwo
+from planted.estimators.likelihood import Informed, Likelihood, classify
+from planted.estimators.spectral.algorithms import strongest
 from planted.graphs.graph import Graph
-from planted.models.block import BlockModel
+from planted.models.pairwise import PairwiseModel
 from planted.seeds import Stream
 
 GAIN = 1e-7  # less is rounding error
 SHORTLIST = 256  # the vertices of most gain, among which moves are made between two products
 
 
-class Polished(Estimator):
+class Polished(Informed, Estimator):
     """Climb from the model's best spectral estimate and from the degree estimate, and keep the higher."""
 
     name = "polished"
     cost = Cost(cell=2e-3, trial=1.7e-4, vertex=2e-7, pair=4e-9, bulk=1e-10)
 
-    def __init__(self, model: BlockModel) -> None:
+    def __init__(self, model: PairwiseModel) -> None:
         self.likelihood = Likelihood(model)
-        two = SpectralTwo if model.k > 2 else TunedTwo
-        self.starts = Degree(model), (two if model.censored and not model.planted else SpectralOne)(model)
+        self.starts = Degree(model).estimate, strongest(model).estimate
 
     def estimate(self, graph: Graph, stream: Stream) -> Labels:
         summits = []
         for number, start in enumerate(self.starts):
             with suppress(NotConverged):  # the degrees always give a start
-                labels = start.estimate(graph, stream.child(f"start {number}"))
+                labels = start(graph, stream.child(f"start {number}"))
                 summits.append(climb(self.likelihood, graph, labels, stream.child(f"climb {number}")))
         return self.likelihood.best(graph, np.array(summits))
 
@@ -78,11 +77,10 @@ def _half_of(moved: Labels, labels: Labels, order: Counts) -> Labels:
 
 def _couplings(likelihood: Likelihood, graph: Graph, vertices: Counts) -> list[tuple[Floats, Floats]]:
     """Each kind of pair among `vertices`, with its k×k weights."""
-    kinds = [
-        (graph.present.among(vertices), likelihood.present),
-        (1 - np.eye(vertices.size), likelihood.pair),
+    kinds = graph.among(vertices), graph.among(vertices, 0, 1), 1 - np.eye(vertices.size)
+    return [
+        (pairs, weights) for pairs, weights in zip(kinds, likelihood.weights, strict=True) if weights.any()
     ]
-    return kinds if graph.absent is None else [kinds[0], (graph.absent.among(vertices), likelihood.absent)]
 
 
 def _flips(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Counts) -> Labels:
@@ -106,14 +104,14 @@ def _flips(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats,
 def _swaps(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Counts) -> Labels:
     """Greedy swaps between the lowest scores inside the set and the highest outside."""
     score, inside, outside = scores[:, 0], order[labels[order] == 0], order[labels[order] == 1]
-    slack = -min(likelihood.present[0, 0], likelihood.absent[0, 0], 0)  # what the pair's own weight can add
+    slack = -likelihood.model.least_weight  # what the pair's own weight can add
     low = inside[score[inside] < score[outside].max() + slack - GAIN]
     high = outside[score[outside] > score[inside].min() - slack + GAIN]
     if not low.size:
         return labels
     low = low[np.argsort(score[low], kind="stable")[:SHORTLIST]]
     shortlist = np.concatenate([low, high[np.argsort(-score[high], kind="stable")[:SHORTLIST]]])
-    W = np.sum([pairs * weights[0, 0] for pairs, weights in _couplings(likelihood, graph, shortlist)], axis=0)
+    W = graph.among(shortlist, likelihood.present[0, 0], likelihood.absent[0, 0])
     score, leaving, entering = score[shortlist], np.arange(low.size), np.arange(low.size, shortlist.size)
     while True:
         gains = score[entering] - score[leaving, None] - W[np.ix_(leaving, entering)]

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from inspect import Parameter as Argument
 from inspect import Signature
 from types import MappingProxyType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -28,11 +28,18 @@ MAX_SAMPLED_PAIRS = 10**10
 
 @dataclass(frozen=True)
 class Threshold:
-    """An analytic line of a figure. It lies where `margin(model)` is 1, and more than 1 is the easy side."""
+    """An analytic line of a figure. It lies where `margin(model)` is 1, and more than 1 is the easy side.
+
+    The margin is NaN for a model to which the line does not apply.
+    """
 
     name: str
     label: str  # for a legend, with any formula between dollar signs
     margin: Callable[[Any], float]
+    #: Whether it bounds finding every vertex, or doing better than a guess, or both.
+    recovery: Literal["exact", "weak", "both"] = "exact"
+    #: Whether it bounds every estimator, or only some kind, such as those that use one matrix.
+    limits: Literal["all", "some"] = "all"
     costly: bool = False  # whether a margin takes milliseconds
 
 
@@ -147,6 +154,10 @@ class Model(ABC):
     def prediction(self) -> float:
         """The genie's chance of exact recovery at this n, or NaN if the model makes no prediction."""
         return math.nan
+
+    def predicted_failure(self) -> float:
+        """1 − `prediction()`."""
+        return 1 - self.prediction()
 
     @property
     @abstractmethod

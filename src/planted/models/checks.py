@@ -8,10 +8,10 @@ import numpy as np
 
 from planted.arrays import Floats
 from planted.errors import InputError
-from planted.models.numbers import Vector, exact
+from planted.models.numbers import Vector, exact, nine_digits
 
 MAX_N = 10**15  # for the theory
-MAX_COMMUNITIES = 6  # naming k communities tries k! orders
+MAX_COMMUNITIES = 100  # a label is one byte
 
 
 def order(value: object) -> int:
@@ -33,11 +33,18 @@ def count(rho: object) -> int:
     return len(_items(rho, "rho")) if _is_list(rho) else 2
 
 
-def rate(value: object, name: str, *, zero: bool) -> Fraction:
+def rate(value: object, name: str, *, zero: bool, most: float = math.inf) -> Fraction:
     number = exact(value, name)
     if number < 0 or (number == 0 and not zero):
         raise InputError(f"{name} must be {'at least' if zero else 'above'} 0, not {float(number):.10g}")
+    if number > most:
+        raise InputError(f"{name} must be at most {most:g}, not {float(number):.10g}")
     return number
+
+
+def positive_rates(n: int) -> tuple[float, float]:
+    """The least and the greatest x for which x·log n/n lies strictly between 0 and 1."""
+    return 1e-9, n / math.log(n) * (1 - 1e-9)
 
 
 def probability(value: object, name: str, *, ends: bool) -> Fraction:
@@ -57,11 +64,16 @@ def shares(value: object) -> Vector:
     rhos = tuple(probability(share, "each share of rho", ends=False) for share in _items(value, "rho"))
     if not 2 <= len(rhos) <= MAX_COMMUNITIES:
         raise InputError(f"rho must have 2 to {MAX_COMMUNITIES} shares, not {len(rhos)}")
-    if sum(rhos) != 1:
+    if abs(float(sum(rhos)) - 1) > 1e-10:
         raise InputError(
             f"the shares of rho add up to {float(sum(rhos)):.12g}, not 1 (a third is written 1/3)"
         )
-    return rhos
+    if sum(rhos) == 1:
+        return rhos
+    # Computed shares add up to 1 only to within rounding. The largest takes up the difference.
+    rounded = [nine_digits(float(share)) for share in rhos]
+    rounded[rounded.index(max(rounded))] += 1 - sum(rounded)
+    return tuple(rounded)
 
 
 def symmetric(value: object, name: str, k: int) -> tuple[Vector, ...]:

@@ -16,10 +16,17 @@ def _rates(n: int) -> tuple[float, float]:
 
 
 class PDS(BlockModel):
-    """Planted dense subgraph: edge probability a·log n/n inside a set of ⌊ρn⌋ vertices, b·log n/n elsewhere.
+    """Planted dense subgraph: edges are denser, or sparser, inside a hidden set, which is to be found itself.
 
-    `K` may stand in place of `rho`. `signal` may stand in place of `a` or `b`, which is then solved for on
-    the `side` ("above" or "below") of the other.
+    The signal is ρ·f(a, b).
+
+    Args:
+        n: the number of vertices.
+        rho: the set's share of them; it has K = ⌊ρn⌋. `K` may stand in its place.
+        a: the edge probability inside the set is a·log n/n.
+        b: every other edge probability is b·log n/n.
+        signal: in place of `a` or `b`, which is then solved for on the `side` of the other: "above" (the
+            default for `a`) or "below".
 
     >>> round(PDS(n=1000, rho=0.25, a=10, b=1).signal, 4)
     0.6049
@@ -42,7 +49,7 @@ class PDS(BlockModel):
         n, rho = checks.order(n), checks.probability(rho, "rho", ends=False)
         a, b = checks.rate(a, "a", zero=True), checks.rate(b, "b", zero=True)
         self.rho, self.a, self.b = float(rho), float(a), float(b)
-        self.P, self.alpha = checks.edge_probabilities([[("a", a), ("b", b)], [("b", b), ("b", b)]], n), 1.0
+        self.P = checks.edge_probabilities([[("a", a), ("b", b)], [("b", b), ("b", b)]], n)
         self.set_sizes(n, (rho, 1 - rho))
         return {"n": n, "rho": rho, "a": a, "b": b}
 

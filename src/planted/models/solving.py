@@ -9,6 +9,7 @@ from typing import Any
 import scipy
 
 from planted.errors import InputError
+from planted.models import checks
 from planted.models.numbers import as_floats, exact, nine_digits
 
 
@@ -21,8 +22,9 @@ class Solvable:
     compared_with: tuple[str, ...] = ()
     #: The least and the greatest value, given n.
     span: Callable[[int], tuple[float, float]] = lambda n: (0, 1)
-    #: With nothing to compare with, the signal is proportional to this power of the parameter.
-    power: int = 1
+    #: With nothing to compare with, the signal is proportional to this power of the parameter. If None, it
+    #: only rises over the span.
+    power: int | None = 1
     #: Whether it is solved for without being asked, if it is all that is missing.
     usual: bool = False
 
@@ -71,9 +73,12 @@ def solved(family: Any, known: Mapping[str, Any], unknown: Solvable, side: str, 
     if (target := float(exact(signal, "signal"))) < 0:
         raise InputError(f"signal must be at least 0, not {target:g}")
     others = [exact(known[name], name) for name in unknown.compared_with]
-    start = (max(others) if side == "above" else min(others)) if others else Fraction(1)
+    if others:
+        start = max(others) if side == "above" else min(others)
+    else:
+        side, start = "above", exact(1 if unknown.power else unknown.span(checks.order(known["n"]))[0])
     probe = family(**known, **dict.fromkeys(unknown.names, start))  # which checks the known parameters
-    if not others:
+    if not others and unknown.power:
         if probe.signal == 0:
             raise InputError(f"two communities are alike, so the signal is 0 whatever {unknown} is")
         return nine_digits((target / probe.signal) ** (1 / unknown.power))

@@ -2,7 +2,7 @@
 
 from planted.theory import geometry
 from planted.theory.divergence import chernoff_hellinger, delta_plus, f
-from planted.theory.genie.prediction import half_success_signal, predicted_success
+from planted.theory.genie.prediction import half_success_signal, predicted_failure, predicted_success
 from planted.theory.one_matrix import one_matrix_threshold
 from planted.theory.profiles import critical_t, optimal_weights, optimal_y
 
@@ -16,5 +16,6 @@ __all__ = [
     "one_matrix_threshold",
     "optimal_weights",
     "optimal_y",
+    "predicted_failure",
     "predicted_success",
 ]

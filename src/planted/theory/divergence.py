@@ -2,11 +2,20 @@
 
 import math
 from collections.abc import Iterable
-from itertools import combinations
+
+import numpy as np
+
+from planted.arrays import Floats
 
 
 def chernoff_hellinger(mu: Iterable[float], nu: Iterable[float]) -> float:
     """Δ₊(μ, ν) = max over ξ in [0, 1] of Σ ξμ + (1−ξ)ν − μ^ξ ν^(1−ξ), extended to zeros by continuity.
+
+    Args:
+        mu, nu: the means of two vectors of independent Poisson counts, of one length.
+
+    Returns:
+        Their Chernoff–Hellinger divergence: the best test confuses them with a chance of about e^(−Δ₊).
 
     >>> round(chernoff_hellinger([9.0], [1.0]), 6)
     2.064057
@@ -51,7 +60,11 @@ def _exp_remainder(x: float) -> float:
 def f(a: float, b: float) -> float:
     """f(a, b) = a − τ log(e·a/τ), τ = (a−b)/(log a − log b): equation (1.3) of the dense-subgraph paper.
 
-    It is Δ₊ of two vectors of length one.
+    Args:
+        a, b: the edge probabilities inside the planted set and elsewhere, in units of log n/n.
+
+    Returns:
+        Δ₊ of the two vectors (a) and (b). A set of share ρ can be recovered, as n grows, where ρ·f(a, b) > 1.
 
     >>> f(4, 0), f(3, 3)
     (4.0, 0.0)
@@ -60,10 +73,34 @@ def f(a: float, b: float) -> float:
 
 
 def delta_plus(p: float, q: float) -> float:
-    """Δ₊(p, q) = Δ₊((p, 1−p), (q, 1−q)): Definition 1.2 of the dense-subgraph paper."""
+    """Δ₊(p, q) = Δ₊((p, 1−p), (q, 1−q)): Definition 1.2 of the dense-subgraph paper.
+
+    Args:
+        p, q: the edge probabilities inside the planted set and elsewhere, from 0 to 1.
+
+    Returns:
+        The divergence. A set of share ρ can be recovered, as n grows, where t·ρ·Δ₊(p, q) > 1.
+
+    >>> round(delta_plus(0.8, 0.2), 6), round(delta_plus(1, 0.5), 6)
+    (0.2, 0.5)
+    """
     return chernoff_hellinger([p, 1 - p], [q, 1 - q])
 
 
-def closest(profiles: Iterable[Iterable[float]]) -> float:
-    """The least Δ₊ between two of the profiles."""
-    return min(chernoff_hellinger(mu, nu) for mu, nu in combinations(profiles, 2))
+def closest(rows: Floats) -> float:
+    """The least Δ₊ between two of the rows."""
+    if len(rows) == 2:
+        return chernoff_hellinger(*rows.tolist())
+    # Δ₊ is at least its value at ξ = ½, so few pairs need the search over ξ.
+    first, second = np.triu_indices(len(rows), 1)
+    halves = ((np.sqrt(rows)[first] - np.sqrt(rows)[second]) ** 2).sum(axis=1) / 2
+    order = halves.argsort(kind="stable")
+    least, seen = math.inf, set()
+    for half, mu, nu in zip(halves[order].tolist(), rows[first[order]], rows[second[order]], strict=True):
+        if half > least * (1 + 1e-6):
+            break
+        differ = mu != nu
+        if (terms := (mu[differ].tobytes(), nu[differ].tobytes())) not in seen:
+            seen.add(terms)
+            least = min(least, chernoff_hellinger(mu[differ], nu[differ]))
+    return least

@@ -30,7 +30,18 @@ class OneMatrix(NamedTuple):
 
 
 def one_matrix_threshold(model: Blocks) -> float:
-    """t_one, above which some algorithm of the class Spectral-One recovers two censored communities."""
+    """t_one: some spectral algorithm on one matrix recovers the communities, as n grows, where t exceeds it.
+
+    Args:
+        model: a censored model of two communities. Its own n and t play no part.
+
+    Returns:
+        t_one, which is at least `critical_t`, and equals it where one matrix loses nothing.
+
+    >>> import planted
+    >>> round(one_matrix_threshold(planted.CSBM(n=1000, rho=0.5, t=1, p1=0.9, p2=0.1, q=0.5)), 4)
+    11.9782
+    """
     if model.k != 2:
         raise InputError(f"the one-matrix threshold is defined for two communities, not {model.k}")
     return best_one_matrix(model).t if len(block_ys(model)) > 1 and model.censored else critical_t(model)

@@ -12,7 +12,7 @@ from planted.graphs.eigenvectors import MAX_ITERATIONS, Request, eigenvectors
 from planted.graphs.graph import Graph
 from planted.kernels.labels import rounding
 from planted.kernels.sampling import sparse
-from planted.models.block import BlockModel
+from planted.models.pairwise import PairwiseModel
 from planted.seeds import Stream
 from planted.theory.spectral.constants import Encoding, Plan
 
@@ -22,7 +22,7 @@ MAX_SIGNS = 8  # beyond 2^8 patterns, aligning the eigenvectors is cheaper than 
 class Spectral(Estimator):
     """Combine the eigenvectors in each orientation, round each score, and keep the likeliest labelling."""
 
-    def __init__(self, model: BlockModel, plan: Plan, max_iterations: int = MAX_ITERATIONS) -> None:
+    def __init__(self, model: PairwiseModel, plan: Plan, max_iterations: int = MAX_ITERATIONS) -> None:
         self.model, self.constants, self.planted = model, plan.constants, model.K if model.planted else 0
         encodings = [encoding for encoding in plan.encodings if encoding.coefficients.any()]
         self.requests: tuple[Request, ...] = ()

@@ -30,6 +30,10 @@ class SpectralReduced(Estimator):
     def check(cls, model: Model, **options: Any) -> None:
         cls.require(isinstance(model, CPDS), "cpds", model)
         assert isinstance(model, CPDS)
+        if math.isnan(model.alpha):
+            raise InputError(
+                f"{cls.name} needs pairs that are censored at random, but t_present is not t_absent"
+            )
         if (alpha := options.get("alpha", 1)) < model.alpha or alpha == 0:
             raise InputError(
                 f"{cls.name} can only reveal more pairs, so alpha={alpha} must be at least "

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from planted.arrays import Counts, Floats
+from planted.theory.pairs import log_chances
 
 MAX_ATOMS = 2**20  # beyond this the lattice is far finer than its spread, and is thinned evenly
 
@@ -38,6 +39,11 @@ def trinomial(pairs: int, chances: Floats, neglect: float) -> tuple[Counts, Floa
     )
     masses = np.exp(logs[kept] - logs.max())
     return counts, masses / masses.sum()
+
+
+def reweighted(counts: Counts, masses: Floats, listed: Floats, chances: Floats) -> Floats:
+    """The probabilities under `chances` of outcomes whose probabilities under `listed` are `masses`."""
+    return np.asarray(masses * np.exp((log_chances(chances) - log_chances(listed)) @ counts))
 
 
 def _poisson(pairs: int, chance: float, depth: float) -> tuple[int, Floats]:

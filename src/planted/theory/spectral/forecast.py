@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 
 from planted.arrays import Floats
-from planted.theory.genie.prediction import predicted_success
+from planted.theory.genie.prediction import block_failure
 from planted.theory.parameters import Blocks
 from planted.theory.small import first_best
 from planted.theory.spectral.encodings import Candidates
@@ -16,13 +16,13 @@ from planted.theory.spectral.scores import Scores
 from planted.theory.spectral.tails import Tails
 
 
-def best(model: Blocks, candidates: Candidates, c: Floats) -> int:
-    """The candidate that is predicted to do best, with thresholds of zero."""
+def best(model: Blocks, candidates: Candidates, c: Floats, threshold: Floats) -> int:
+    """The candidate that is predicted to do best."""
     count = c.shape[-1]
     if count == 1:
         return 0
     # With a planted set some candidate is near y(p, q), which no unintended orientation improves on.
-    pairs = _tails(model, candidates, c, np.zeros(c.shape[1]), steps=4, flips=not model.planted)
+    pairs = _tails(model, candidates, c, threshold, steps=4, flips=not model.planted)
     errors = np.logaddexp.reduce([tails.log_errors() for tails in pairs])
     return first_best(-errors.reshape(-1, count).min(axis=0))
 
@@ -34,7 +34,7 @@ def forecast(model: Blocks, candidate: Candidates, c: Floats, threshold: Floats)
     return {
         "radius": candidate.spectrum.radius[candidate.chosen[c.any(axis=1)]].max(),
         "exponent": np.min([tails.exponents for tails in pairs], axis=(0, 1)).max(),
-        "predicted_spectral": min(round(chances.max(), 6), predicted_success(model)),
+        "predicted_spectral": round(min(chances.max(), 1 - block_failure(model)), 6),
     }
 
 

@@ -6,17 +6,18 @@ import numpy as np
 
 from planted.arrays import Floats
 from planted.errors import InputError
-from planted.theory.genie.prediction import predicted_success
+from planted.theory.genie.prediction import block_failure
 from planted.theory.one_matrix import best_one_matrix
 from planted.theory.parameters import Blocks
 from planted.theory.profiles import block_ys
 from planted.theory.small import first_best
-from planted.theory.spectral import forecast
+from planted.theory.spectral import forecast, many
 from planted.theory.spectral.constants import Encoding, Plan
 from planted.theory.spectral.encodings import SCAN, Candidates, listed, scanned
 from planted.theory.spectral.scores import Scores
 
 AT_AN_EDGE = [0, *SCAN, math.inf]  # the y to choose among where p or q is 0 or 1
+FORECAST_UP_TO = 6  # communities: the forecast's time grows as k⁵
 TUNABLE = 0.9  # the greatest radius of an eigenvector that a tuned plan uses
 SHORTLIST = 16  # the candidates that are tuned to convergence
 
@@ -25,7 +26,7 @@ def spectral_one(model: Blocks, y: float | None = None) -> Plan:
     """Algorithms 2 and 3 of the dense-subgraph paper, and the member of Spectral-One that attains t_one."""
     _check(model, y=y)
     if model.censored and model.k > 2:
-        raise InputError(f"spectral-one separates two censored communities, not {model.k}")
+        raise InputError(f"spectral-one separates two censored communities, not {model.k}; use spectral-two")
     if _featureless(model):
         return _random(model)
     if model.planted:
@@ -33,9 +34,11 @@ def spectral_one(model: Blocks, y: float | None = None) -> Plan:
         return _count_inside(model, ys if y is None else [y], ("y",))
     if model.censored:
         best = best_one_matrix(model, y)
-        y, z, threshold = best.y, best.z[:, None], np.array([best.threshold * model.alpha * model.n])
+        y, z, threshold = best.y, best.z[:, None], np.array([best.threshold * max(model.revealed) * model.n])
     else:
         y, z, threshold = 0, _contrasts(np.log(model.P)), model.sizes @ _contrasts(model.P)
+    if model.k > FORECAST_UP_TO:
+        return many.plan(model, {"y": y}, z[None], threshold) or _random(model)
     candidate = listed(model, [y])
     return _plan(model, candidate, _coefficients(model, candidate, z[None, :, :, None]), threshold, ("y",))
 
@@ -49,11 +52,21 @@ def spectral_two(model: Blocks, y1: float | None = None, y2: float | None = None
         return _random(model)
     if not block_ys(model):
         return _count_inside(model, [y for y in (y1, y2) if y is not None] or AT_AN_EDGE, ("y1", "y2"))
-    candidates = scanned(model, y1, y2)
-    first, second = candidates.ys
     present, absent = _contrasts(np.log(model.P))[..., None], _contrasts(np.log1p(-model.P))[..., None]
-    z = np.array([present * second + absent, -present * first - absent]) / (second - first)
-    return _best_plan(model, candidates, z, ("y1", "y2"))
+    # Unless pairs are censored at random, the communities differ in how many pairs a vertex has revealed.
+    surplus = 0 if model.planted else model.revealed[0] - model.revealed[1]
+    threshold = model.sizes @ _contrasts(surplus * model.P)
+
+    def blocks(ys: Floats) -> Floats:
+        first, second = ys
+        return np.asarray(np.array([present * second + absent, -present * first - absent]) / (second - first))
+
+    if model.k > FORECAST_UP_TO:
+        ys = many.quietest(model, y1, y2, blocks)
+        z = blocks(ys[:, None])[..., 0]
+        return many.plan(model, {"y1": ys[0], "y2": ys[1]}, z, threshold) or _random(model)
+    candidates = scanned(model, y1, y2)
+    return _best_plan(model, candidates, blocks(candidates.ys), threshold, ("y1", "y2"))
 
 
 def tuned_one(model: Blocks, y: float | None = None) -> Plan:
@@ -91,13 +104,15 @@ def _tuned(model: Blocks, **given: float | None) -> Plan:
 def _count_inside(model: Blocks, ys: list[float], names: tuple[str, ...]) -> Plan:
     """z = ±(1, 0), for the best of the given y."""
     z = np.array([math.copysign(1, model.P[0, 0] - model.P[1, 1]), 0])
-    return _best_plan(model, listed(model, ys), z[None, :, None, None], names)
+    return _best_plan(model, listed(model, ys), z[None, :, None, None], np.zeros(1), names)
 
 
-def _best_plan(model: Blocks, candidates: Candidates, z: Floats, names: tuple[str, ...]) -> Plan:
+def _best_plan(
+    model: Blocks, candidates: Candidates, z: Floats, threshold: Floats, names: tuple[str, ...]
+) -> Plan:
     c = _coefficients(model, candidates, z)
-    best = forecast.best(model, candidates, c)
-    return _plan(model, candidates.only(best), c[..., [best]], np.zeros(c.shape[1]), names)
+    best = forecast.best(model, candidates, c, threshold)
+    return _plan(model, candidates.only(best), c[..., [best]], threshold, names)
 
 
 def _contrasts(columns: Floats) -> Floats:
@@ -134,12 +149,12 @@ def _plan(model: Blocks, candidate: Candidates, c: Floats, threshold: Floats, na
 
 
 def _featureless(model: Blocks) -> bool:
-    return model.alpha == 0 or model.P.min() == model.P.max()
+    return max(model.revealed) == 0 or model.P.min() == model.P.max()
 
 
 def _random(model: Blocks) -> Plan:
     threshold = np.zeros(1 if model.k == 2 else model.k)
-    return Plan((), threshold, {"exponent": 0.0, "predicted_spectral": predicted_success(model)})
+    return Plan((), threshold, {"exponent": 0.0, "predicted_spectral": round(1 - block_failure(model), 6)})
 
 
 def _check(model: Blocks, **given: float | None) -> None:
