@@ -3,31 +3,33 @@ PYTHON ?= python3
 CORES ?= all
 UV := .uv/bin/uv
 SYNC := $(UV) sync --quiet --frozen --inexact --compile-bytecode --python $(PYTHON)
-export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# Named in each command, since Apple's make looks for a program on the PATH that it was started with.
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE  # or every job would compile its imports again
 
 .PHONY: figures test validate benchmark gallery install install-tests
 
 figures: install  ## run the default studies
-	snakemake --cores $(CORES)
+	$(BIN)/snakemake --cores $(CORES)
 
 test: install-tests  ## lint, types and tests
-	ruff check .
-	ruff format --check .
-	mypy
-	pytest --numprocesses auto --dist worksteal
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 validate: install-tests  ## the long, seeded checks
-	pytest --numprocesses auto --dist worksteal -m thorough
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m thorough
 
 benchmark: $(UV)  ## the figures of docs/speed.md
 	$(SYNC) --group benchmark
-	python benchmarks/speed.py --plot docs/speed.png
+	$(BIN)/python benchmarks/speed.py --plot docs/speed.png
 
 gallery: figures  ## refresh docs/gallery.md, with the two studies that are not in the default run
 	$(SYNC) --extra sdp
-	snakemake --cores $(CORES) --config studies=config/studies/scaling.yaml,config/studies/sdp.yaml
-	python docs/gallery/refresh.py results
+	$(BIN)/snakemake --cores $(CORES) --config studies=config/studies/scaling.yaml,config/studies/sdp.yaml
+	$(BIN)/python docs/gallery/refresh.py results
 
 install: $(UV)
 	$(SYNC)

@@ -1,13 +1,15 @@
 #!/bin/sh
-# Print `running`, `success` or `failed` for the job whose id is $1.
-if ! state=$(squeue --noheader --states=all --format=%T --jobs="${1%%;*}" 2>&1); then
-    case $state in
-        *"Invalid job id"*) state=FORGOTTEN ;;
-        *) state=RUNNING ;; # the controller did not answer: ask again later
-    esac
-fi
-case $state in
-    COMPLETED) echo success ;;
-    PENDING | CONFIGURING | RUNNING | COMPLETING | SUSPENDED | STOPPED | RESIZING | REQUEUE* | S*ING | STAGE_OUT) echo running ;;
-    *) echo failed ;;
+# Print `running`, `success` or `failed` for the job $1, which sbatch names ID or ID;CLUSTER.
+command -v squeue >/dev/null || { echo "status.sh: there is no squeue on the PATH" >&2; exit 1; }
+case $1 in *\;*) cluster=${1#*;} ;; *) cluster= ;; esac
+answer=$(squeue --noheader --states=all --format='state=%T.' --jobs="${1%%;*}" ${cluster:+--clusters="$cluster"} 2>&1)
+status=$?
+case $answer in
+    *state=COMPLETED.*) echo success ;;
+    *state=FAILED.* | *state=CANCELLED.* | *state=TIMEOUT.* | *state=OUT_OF_MEMORY.* | *state=DEADLINE.*) echo failed ;;
+    *state=NODE_FAIL.* | *state=BOOT_FAIL.* | *state=PREEMPTED.* | *state=REVOKED.*) echo failed ;;
+    *state=*) echo running ;;
+    # Slurm has forgotten the job, so it has ended. If it failed, Snakemake will miss its output and retry it.
+    *"Invalid job id"*) echo success ;;
+    *) if [ $status = 0 ]; then echo success; else echo running; fi ;; # no answer: ask again later
 esac

@@ -88,7 +88,7 @@ def make_schedule(
         trials[name := f"trials-{place}"] = Job(
             ("trials",), shard.seconds, _memory(shard, needs), shard.threads
         )
-        orders[name] = list(_trials_orders(shard, pinned, held))
+        orders[name] = list(_trials_orders(shard, place, pinned, held))
         for number in {task.study for task in shard.tasks}:
             waits_for[number].append(name)
 
@@ -147,14 +147,19 @@ def _memory(shard: Shard, needs: Sequence[Needs]) -> float:
     return shard.memory + cost.ROW_BYTES * rows
 
 
-def _trials_orders(shard: Shard, studies: Sequence[Pinned], held: Holdings) -> Iterator[TrialsOrder]:
+def _trials_orders(
+    shard: Shard, place: int, studies: Sequence[Pinned], held: Holdings
+) -> Iterator[TrialsOrder]:
     for number, group in groupby(shard.tasks, key=lambda task: task.study):
         pinned, tasks = studies[number], list(group)
         cells = tuple(pinned.study.cells[task.cell] for task in tasks)
+        # Each job begins with another estimator, so that a new installation compiles theirs side by side.
+        specs, turn = pinned.study.estimators, place % len(pinned.study.estimators)
+        study = replace(pinned.study, cells=cells, signals=(), estimators=specs[turn:] + specs[:turn])
+        pinned = replace(pinned, study=study)
         stored = [  # a stopping rule counts from the start
             [held.series[key].outline(task.first * task.divisible, task.last) for key in pinned.keys(cell)]
             for task, cell in zip(tasks, cells, strict=True)
         ]
         predict = [held.series[pinned.prediction(cell)].constants is None for cell in cells]
-        study = replace(pinned.study, cells=cells, signals=())
-        yield TrialsOrder(replace(pinned, study=study), tasks, stored, predict)
+        yield TrialsOrder(pinned, tasks, stored, predict)

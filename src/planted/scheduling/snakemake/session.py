@@ -4,6 +4,7 @@ import atexit
 import json
 import logging
 import os
+import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -18,7 +19,7 @@ from planted.scheduling import forecast
 from planted.scheduling.manifest import new_run
 from planted.scheduling.progress import Progress
 from planted.scheduling.schedule import Schedule, make_schedule
-from planted.scheduling.settings import machine, read_for_run, read_settings
+from planted.scheduling.settings import WORKFLOW, machine, read_for_run, read_settings
 from planted.scheduling.snakemake.launch import LAUNCHED
 from planted.store.fingerprint import digest
 
@@ -58,6 +59,9 @@ class Session:
             atexit.register((held := ExitStack()).close)
             with _plain_errors():
                 held.enter_context(manifest.written(self.schedule.orders))
+            if sacct := shutil.which("sacct"):  # workflow/bin/sacct says why
+                os.environ["PLANTED_SACCT"] = os.getenv("PLANTED_SACCT", sacct)
+                os.environ["PATH"] = f"{WORKFLOW / 'workflow/bin'}{os.pathsep}{os.environ['PATH']}"
             self.progress = Progress(manifest, sys.stderr.isatty(), self.began)
             self.following.enter_context(self.progress.in_background())
 
