@@ -111,7 +111,8 @@ def test_the_planted_set_is_uniform():
 def test_seeds_are_pinned(model, digest):
     """A change here changes every published number, so it must be made on purpose."""
     graph, truth = model.sample(seed=0, trial=0)
-    assert hashlib.sha256(truth.tobytes() + graph.present.rows()[1].tobytes()).hexdigest()[:12] == digest
+    drawn = truth.astype(np.int8).tobytes() + graph.present.rows()[1].tobytes()
+    assert hashlib.sha256(drawn).hexdigest()[:12] == digest
 
 
 @pytest.mark.parametrize("revealed", [(0.6, 0.15), (0, 0.5), (0.004, 0.02), (0.02, 0)])

@@ -111,6 +111,8 @@ def fill_bernoulli(states: Array, chances: Floats, masks: Array, out: Array, cou
     digits, certain, uncertain = np.zeros(64, np.uint64), Word(0), Word(0)
     for s in range(chances.size):
         mask = Word(masks[s]) * Word(2**32 + 1)
+        if not mask:
+            continue
         if chances[s] == 1:
             certain |= mask
         elif chances[s] > 0:

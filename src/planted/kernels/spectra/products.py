@@ -111,6 +111,9 @@ def profiles(layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], label
     n = labels.size
     counts, members = np.empty((2, k, n), np.int64), np.empty((n, 1), np.int32)
     for kind in range(2):
+        if k > LANES and not layouts[kind][2].size:
+            _count_by_label(layouts[kind], labels, counts[kind])
+            continue
         rest = counts[kind, k - 1]
         for v in range(n):
             rest[v] = degrees[kind][v]
@@ -122,3 +125,16 @@ def profiles(layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], label
                 own[v] = sums[v]
                 rest[v] -= sums[v]
     return counts
+
+
+@kernel
+def _count_by_label(layout: Layout, labels: Labels, counts: Array) -> None:
+    """One pass over a list, where there would be many products."""
+    ends, tiles, _ = layout
+    counts[:], start = 0, 0
+    for tile in range(len(tiles)):
+        for e in range(start, tiles[tile, 2]):
+            u, v = tiles[tile, 0] + ends[e, 0], tiles[tile, 1] + ends[e, 1]
+            counts[labels[u], v] += 1
+            counts[labels[v], u] += 1
+        start = tiles[tile, 2]
