@@ -12,7 +12,7 @@ from planted.study.reader import resolve_budget
 from planted.study.resolved import Budget
 from planted.study.schema import StudyFile, validate
 from planted.trials.series import FAILURE, ROW, SUCCESS, UNDECIDED, Series
-from planted.trials.stopping import interval, schedule, trials_needed
+from planted.trials.stopping import failure_looks, interval, schedule, trials_for_failures, trials_needed
 
 FILES = [*WORKFLOW.glob("config/studies/**/*.yaml"), WORKFLOW / "src/planted/cli/starter.yaml"]
 SHIPPED = sorted(
@@ -82,3 +82,32 @@ def test_the_exact_coverage_is_at_least_93_percent_at_every_rate(budget):
     coverage = (chances * ((low <= rates) & (rates <= high))).sum(axis=1)
     print(f"least coverage {coverage.min():.4f}")
     assert coverage.min() >= 0.93
+
+
+@given(st.integers(0, 999), st.integers(1, 12), st.integers(1, 130))
+def test_the_failures_rule_stops_at_the_first_look_with_enough(seed, failures, most):
+    rng = np.random.default_rng(seed)
+    outcomes = rng.choice([FAILURE, SUCCESS, UNDECIDED], 150, p=rng.dirichlet([0.4, 2, 0.1]))
+    enough = (n for n in failure_looks(failures, most) if (outcomes[:n] != SUCCESS).sum() >= failures)
+    stop = next(enough, most)
+    assert trials_for_failures(series_of(outcomes), failures, most) == stop
+    assert (outcomes[: int((stop - 1) / 1.1)] != SUCCESS).sum() < failures
+    for known in (0, stop // 2, stop - 1):
+        assert known < trials_for_failures(series_of(outcomes[:known]), failures, most) <= stop
+
+
+@pytest.mark.parametrize(("failures", "most"), [(1, 1000), (5, 200), (20, 10**4), (100, 10**6)])
+def test_the_failures_rule_keeps_the_exact_coverage(failures, most):
+    looks, counts = failure_looks(failures, most), np.arange(2 * failures + 60)
+    rates = np.geomspace(0.3 / most, 0.99, 150)
+    running, covered, stopped = np.outer(np.ones(rates.size), counts == 0), 0, 0
+    for before, look in zip([0, *looks], looks, strict=False):
+        batch = stats.binom.pmf(counts, look - before, rates[:, None])
+        running = np.array([np.convolve(*pair)[: counts.size] for pair in zip(running, batch, strict=True)])
+        ending = running * ((counts >= failures) | (look == most))
+        low, high = interval(np.minimum(counts, look), look)
+        covered += (ending * ((low <= rates[:, None]) & (rates[:, None] <= high))).sum(axis=1)
+        running, stopped = running - ending, stopped + ending.sum(axis=1)
+    assert stopped == pytest.approx(1)
+    print(f"least coverage {covered.min():.4f}")
+    assert covered.min() >= 0.945

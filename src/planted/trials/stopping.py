@@ -25,6 +25,11 @@ def interval(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
     return low, high
 
 
+def rate_interval(successes: ArrayLike, undecided: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
+    """The interval for a success rate under any stopping rule, whatever the undecided trials hide."""
+    return interval(successes, trials)[0], interval(np.add(successes, undecided), trials)[1]
+
+
 def trials_needed(series: Series, budget: Budget) -> int:
     """The trial count at which the rule stops or, if trials before it are missing, the least it could be.
 
@@ -43,6 +48,32 @@ def trials_needed(series: Series, budget: Budget) -> int:
             break
         rarer = max(min(count, trials - count) for count in map(outcomes.count, (SUCCESS, FAILURE)))
     return trials
+
+
+def trials_for_failures(series: Series, failures: int, most: int) -> int:
+    """The first look by which so many trials have not succeeded, or the first that lacks a trial.
+
+    Undecided trials count: once they are that many, more trials would hardly narrow the interval.
+    """
+    outcomes, before, count = series.rows["outcome"], 0, 0
+    for look in failure_looks(failures, most):
+        if look - before < failures - count and look < most:
+            continue  # too few trials to stop here, even if all of them fail
+        batch = outcomes[before:look].tobytes()
+        count += len(batch) - batch.count(SUCCESS)
+        if count >= failures or len(batch) < look - before or MISSING % 256 in batch:
+            break
+        before = look
+    return look
+
+
+@cache
+def failure_looks(failures: int, most: int) -> list[int]:
+    """Each is a tenth beyond the last, so that the wait for a rare failure can be shared among processes."""
+    looks = [min(failures, most)]
+    while looks[-1] < most:
+        looks.append(min(looks[-1] + 1 + looks[-1] // 10, most))
+    return looks
 
 
 @cache
