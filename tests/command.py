@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def planted(folder, line, status=0):
-    """What the command prints. `run` becomes Snakemake, so it alone gets a process of its own."""
+    """What the command prints. `run` forks or becomes Snakemake, so it alone gets a process of its own."""
     words = shlex.split(line)
     if words[0] == "run":
         command = [Path(sys.executable).with_name("planted"), *words]

@@ -4,15 +4,13 @@ import html
 import json
 import re
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
-from command import ROOT
 from command import planted as command
 from scipy.io import mmread
 from study_files import CENSORED, write_study
+from workflow.commands import published
 
 import planted
 
@@ -146,12 +144,13 @@ def test_replay_says_what_there_is_to_choose(ran, words, cause):
     assert cause in command(ran[0], f"replay 2024/study {words}", status=1)
 
 
-def test_a_failing_estimator_stops_the_run_and_is_named(folder):
-    summary = (folder / "2024/study/summary.csv").read_bytes()
+def test_a_failing_estimator_stops_the_run_is_named_and_spoils_nothing(folder):
+    before = published(folder / "2024")
     (folder / "my work/weight.txt").write_text("one")
     output = command(folder, f"run {STUDY} --cores 1", status=1)
     assert re.search(r'(?s)mine.py:estimate raised ValueError.*mine.py", line 7.*in trial 0 of CPDS', output)
-    assert (folder / "2024/study/summary.csv").read_bytes() == summary
+    assert output.splitlines()[-1].startswith("The run stopped")
+    assert published(folder / "2024") == before
 
 
 @pytest.mark.thorough
@@ -169,20 +168,3 @@ def test_own_estimator_under_a_cluster_executor(ran, tmp_path):
     assert "Ran 48 trials" in command(tmp_path, f"run {STUDY} --profile shell")
     before, after = (planted.load(each / "2024/study").summary for each in (ran[0], tmp_path))
     assert (before.mean_errors.fillna(0) != after.mean_errors.fillna(0)).equals(after.estimator == "$_%")
-
-
-def test_a_study_given_as_configfile_stops_with_the_right_command(tmp_path):
-    line = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "-c1",
-        "-s",
-        ROOT / "Snakefile",
-        "--configfile",
-        write_study(tmp_path),
-    ]
-    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "--config studies=" in done.stderr
-    assert not (tmp_path / "results").exists()

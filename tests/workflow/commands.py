@@ -1,4 +1,4 @@
-"""Snakemake, run as a user would run it."""
+"""Snakemake and `planted run`, run as a user would run it."""
 
 import json
 import os
@@ -7,6 +7,9 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
 
 from planted.scheduling.settings import WORKFLOW
 
@@ -15,6 +18,17 @@ def command(*options, checkout=WORKFLOW, **config):
     settings = [f"{key}={value}" for key, value in config.items()]
     words = [sys.executable, "-m", "snakemake", "--snakefile", checkout / "Snakefile", *options]
     return [*map(str, words), *["--config"] * bool(settings), *settings]
+
+
+def under_snakemake(*studies, cores=2):
+    return command(f"--cores={cores}", studies=",".join(map(str, studies)))
+
+
+def directly(*studies, cores=2):
+    return [Path(sys.executable).with_name("planted"), "run", *studies, f"--cores={cores}"]
+
+
+either_way = pytest.mark.parametrize("way", [under_snakemake, directly])
 
 
 @contextmanager
@@ -30,15 +44,26 @@ def started(cwd, words, env=None):
 
 
 def ended(process, succeeds=True):
-    output = process.communicate(timeout=900)[0]
+    # Less than the 300 s after which idle workers leave, so that a run which waits for them fails.
+    output = process.communicate(timeout=280)[0]
     assert (process.returncode == 0) == succeeds, output
     return output
 
 
 def snakemake(cwd, *options, succeeds=True, env=None, **config):
-    """What it printed."""
-    with started(cwd, command(*options or ["--cores=2"], **config), env) as process:
+    return output_of(cwd, command(*options or ["--cores=2"], **config), succeeds, env)
+
+
+def output_of(cwd, words, succeeds=True, env=None):
+    with started(cwd, words, env) as process:
         return ended(process, succeeds)
+
+
+def own_estimator(folder, body, name="own"):
+    """A user's estimator that does this, and then labels every vertex 1."""
+    lines = "".join(f"    {line}\n" for line in [*body.splitlines(), "return [1] * graph.n"])
+    (folder / f"{name}.py").write_text(f"import os, time\n\ndef estimate(graph, model, rng):\n{lines}")
+    return {"use": f"{name}.py:estimate"}
 
 
 def wait_for(condition, seconds=600):

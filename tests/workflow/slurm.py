@@ -33,6 +33,11 @@ ReturnToService=2
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
 PartitionName=test Nodes=localhost Default=YES State=UP
 """
+#: This cluster keeps no accounts. Its sacct answers from the queue, in the words of one that does.
+SACCT = """#!/bin/sh
+for word; do case $last in --name) name=$word ;; esac; last=$word; done
+squeue --noheader --states=all --format='%i|%T' --name="$name" | sed 's/CANCELLED/CANCELLED by 1000/'
+"""
 
 
 def missing():
@@ -55,6 +60,7 @@ def cluster(folder):
     for name in ("srun", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "sacct", "sacctmgr", "sshare"):
         (wrapper := folder / "bin" / name).touch(0o755)
         wrapper.write_text(f'#!/bin/sh\nSLURM_CONF="{conf}" exec {shutil.which(name, path=PATH)} "$@"\n')
+    (folder / "bin/sacct").write_text(SACCT)
     env = os.environ | {"SLURM_CONF": str(conf), "PATH": f"{folder / 'bin'}:{PATH}"}
 
     def slurm(*words):

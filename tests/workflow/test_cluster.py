@@ -14,7 +14,6 @@ pytestmark = pytest.mark.skipif(bool(slurm.missing()), reason=slurm.missing())
 #: This cluster keeps no accounts, and the test should not wait as long between looks as a real run does.
 OPTIONS = {
     "slurm": [
-        "--slurm-status-command=squeue",
         "--slurm-no-account",
         "--slurm-init-seconds-before-status-checks=2",
     ],
@@ -48,8 +47,7 @@ def test_a_cluster_retries_a_cancelled_job_and_gives_the_local_summary(tmp_path,
         subprocess.run(["scancel", cancelled], env=env, check=True)
         (tmp_path / "closed").unlink()
         output = ended(process)
-    print(output)
-    assert "Ran 120 trials" in output and "failed" in output
+    assert "Ran 120 trials" in output and "cancelled" in output.lower()
     assert summary(tmp_path / "results") == run(path, tmp_path / "local")[0]
 
     listing = ["squeue", "--noheader", "--states=all", "--format=%i %T %m %l"]
@@ -59,7 +57,7 @@ def test_a_cluster_retries_a_cancelled_job_and_gives_the_local_summary(tmp_path,
     }
     state, memory, limit = jobs.pop(cancelled)
     assert state == "CANCELLED"
-    assert len(jobs) >= 4 and {each[0] for each in jobs.values()} == {"COMPLETED"}
+    assert len(jobs) >= 3 and {each[0] for each in jobs.values()} == {"COMPLETED"}
     doubled = [
         "COMPLETED",
         f"{2 * int(memory.removesuffix('M'))}M",

@@ -1,11 +1,26 @@
 import os
 import random
+import re
 import signal
 import time
 
 import pytest
 from scheduling.driver import ADAPTIVE, modelled_seconds, run, stored_trials, summary, write_study
-from workflow.commands import command, ended, gated_estimator, published, snakemake, started, wait_for
+from workflow.commands import (
+    command,
+    directly,
+    either_way,
+    ended,
+    gated_estimator,
+    output_of,
+    own_estimator,
+    published,
+    snakemake,
+    started,
+    wait_for,
+)
+
+from planted.scheduling.stages import journal
 
 
 def test_a_second_run_is_turned_away_and_a_killed_run_resumes(tmp_path):
@@ -15,19 +30,58 @@ def test_a_second_run_is_turned_away_and_a_killed_run_resumes(tmp_path):
     )
     with started(tmp_path, command("--cores=2", studies=path)):
         wait_for(lambda: list(tmp_path.glob("waiting-*")))
-        assert f"another run is using {results}" in snakemake(tmp_path, studies=path, succeeds=False)
+        assert f"another run is using {results}" in output_of(tmp_path, directly(path), succeeds=False)
     (tmp_path / "closed").unlink()
     snakemake(tmp_path, studies=path)
     assert summary(results) == run(path, tmp_path / "fresh")[0]
 
 
-def test_ctrl_c_keeps_the_finished_trials(tmp_path):
-    path = write_study(tmp_path, estimators=[gated_estimator(tmp_path, at=20)])
-    with started(tmp_path, command("--cores=1", studies=path)) as process:
+@either_way
+def test_ctrl_c_keeps_every_finished_trial_and_blames_no_estimator(tmp_path, way):
+    path = write_study(tmp_path, a=[9], estimators=[gated_estimator(tmp_path, at=20)], trials=500)
+    with started(tmp_path, way(path, cores=1)) as process:
         wait_for(lambda: list(tmp_path.glob("waiting-*")))
         os.killpg(process.pid, signal.SIGINT)
-        assert "Traceback" not in ended(process, succeeds=False)
-        wait_for(lambda: stored_trials(tmp_path / "results") >= 12, seconds=30)
+        output = ended(process, succeeds=False)
+        wait_for(lambda: stored_trials(tmp_path / "results") == 19, seconds=30)
+    assert "Traceback" not in output and "gate.py" not in output
+
+
+def test_the_jobs_of_a_killed_planted_run_save_their_trials_and_stop(tmp_path):
+    path = write_study(tmp_path, a=[9], estimators=[gated_estimator(tmp_path, at=20)], trials=30)
+    with started(tmp_path, directly(path, cores=1)) as process:
+        wait_for(lambda: list(tmp_path.glob("waiting-*")))
+        process.kill()
+        process.wait()
+        wait_for(lambda: stored_trials(tmp_path / "results") == 19, seconds=30)
+    (tmp_path / "closed").unlink()
+    assert run(path, tmp_path / "results")[1] == 11
+
+
+def test_trials_are_saved_on_time_after_one_that_returned_at_once(tmp_path, monkeypatch):
+    """After the first, a trial takes at least 0.05 s. So a second's work, at most, is 20 trials."""
+    stored = []
+
+    def uneven(*arguments):
+        time.sleep(0.05 * bool(stored))
+        stored.append(stored_trials(tmp_path))
+
+    monkeypatch.setattr(journal, "SAVE_SECONDS", 0.5)
+    monkeypatch.setattr(os, "uneven", uneven, raising=False)
+    run(
+        write_study(tmp_path, a=[9], estimators=[own_estimator(tmp_path, "os.uneven()")], trials=40), tmp_path
+    )
+    assert max(trial - saved for trial, saved in enumerate(stored)) <= 20
+
+
+@either_way
+def test_an_estimator_that_segfaults_is_named_with_its_trial(tmp_path, way):
+    body = """print("chatter", flush=True)
+os.calls = getattr(os, "calls", 0) + 1
+if os.calls == 4: os.kill(os.getpid(), 11)"""
+    path = write_study(tmp_path, a=[9], estimators=[own_estimator(tmp_path, body)])
+    output = output_of(tmp_path, way(path, cores=1), succeeds=False)
+    assert re.search(r"Error: a job died in .*own.py:estimate.*trial 3 of PDS", output), output
 
 
 @pytest.mark.thorough

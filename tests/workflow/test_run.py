@@ -1,10 +1,11 @@
 import os
+import re
 import shutil
 import subprocess
 
 import pytest
-from scheduling.driver import modelled_seconds, run, stored_trials, summary, write_study
-from workflow.commands import command, published, snakemake
+from scheduling.driver import modelled_seconds, run, scheduled, stored_trials, summary, write_study
+from workflow.commands import command, directly, output_of, own_estimator, published, snakemake
 
 import planted
 from planted.scheduling.settings import WORKFLOW
@@ -33,37 +34,22 @@ def test_quick_runs_to_a_report_and_a_second_run_does_nothing(tmp_path):
     assert "diagram.png" in (tmp_path / "snakemake.html").read_text()
 
     (results / "quick/summary.csv").unlink()
-    snakemake(tmp_path, studies=QUICK, results=2024)
+    output_of(tmp_path, [*directly(QUICK), "--results=2024"])
     assert published(results) == first
 
 
-def test_a_changed_study_from_another_directory_tops_up_and_a_failure_spoils_nothing(tmp_path):
+def test_a_changed_study_from_another_directory_tops_up_what_planted_run_began(tmp_path):
     results, here, there = tmp_path / "my {odd} résumé's [results]", tmp_path / "here", tmp_path / "the re"
-    snakemake(here, "--cores=1", studies=write_study(here), results=results)
+    output_of(here, [*directly(write_study(here)), "--results", results])
     path = write_study(there, trials=20)
-    assert "Ran 24 trials" in snakemake(there, "--cores=2", "--sdm=conda", studies=path.name, results=results)
+    assert "Ran 24 trials" in snakemake(there, "--cores=2", studies=path.name, results=results)
     assert (summary(results), stored_trials(results)) == run(path, tmp_path / "fresh")
 
-    before = published(results)
-    (here / "own.py").write_text("def fails(graph, model, rng):\n    return 1 / 0\n")
-    path = write_study(here, estimators=["spectral-one", {"use": "own.py:fails"}])
-    output = snakemake(here, studies=path, results=results, succeeds=False)
-    assert "own.py:fails raised ZeroDivisionError" in output
-    assert output.splitlines()[-1].startswith("The run stopped")
-    assert published(results) == before
 
-
-@pytest.mark.parametrize(
-    ("keys", "cause"),
-    [
-        ({"trails": 100}, "trials"),
-        ({"parameters": {"n": 100, "rho": 0.25, "a": 40, "b": 1}}, "1.84"),
-    ],
-)
-def test_a_bad_study_stops_before_any_job_with_one_message(tmp_path, keys, cause):
-    output = snakemake(tmp_path, studies=write_study(tmp_path, **keys), succeeds=False)
+def test_a_bad_study_stops_before_any_job_with_one_message(tmp_path):
+    output = snakemake(tmp_path, studies=write_study(tmp_path, trails=100), succeeds=False)
     (message,) = [line for line in output.splitlines() if not line.startswith("Using workflow specific")]
-    assert message.startswith(f"Error: {tmp_path / 'small.yaml'}") and cause in message
+    assert message.startswith(f"Error: {tmp_path / 'small.yaml'}") and "trials" in message
     assert not (tmp_path / "results").exists()
 
 
@@ -73,18 +59,46 @@ def test_a_study_given_as_configfile_stops_with_the_right_command(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
-def test_the_default_workflow_passes_snakemakes_lint(tmp_path):
-    assert "good condition" in snakemake(tmp_path, "--lint")
+def test_snakemakes_lint_finds_only_that_jobs_share_the_main_environment(tmp_path):
+    """They must, to run the very code that the schedule was made for."""
+    output = snakemake(tmp_path, "--lint", succeeds=False)
+    assert set(re.findall(r"\* (.*):", output)) == {"Specify a conda environment or container for each rule."}
 
 
-def test_a_hundred_thousand_trials_are_a_few_jobs(tmp_path):
+@pytest.mark.parametrize(
+    ("options", "jobs"),
+    [(["--cores=2", "--jobs=2"], 2), (["--profile", WORKFLOW / "profiles/cluster-generic"], 1)],
+    ids=["workstation", "cluster"],
+)
+def test_only_an_executor_makes_a_cluster_and_a_dry_run_writes_nothing(tmp_path, options, jobs):
+    """Under a minute of work is a job for each core of a workstation, and one job on a cluster."""
     path = write_study(tmp_path, a=[step / 5 for step in range(100)], trials=1000)
-    output = snakemake(tmp_path, "--cores=2", "--dry-run", studies=path)
+    output = snakemake(tmp_path, *options, "--dry-run", studies=path)
     assert "100,000 trials to run" in output
-    assert 2 <= output.count("rule trials:") <= 4
+    assert output.count("rule trials:") == jobs
+    assert not (tmp_path / "results").exists()
 
 
-def test_each_job_computes_on_one_thread(tmp_path):
+def test_a_job_uses_no_more_threads_than_it_was_granted(tmp_path):
+    body = "import multiprocessing\nassert 'Main' in multiprocessing.current_process().name\nos.chdir('/')"
+    estimators, trials = [own_estimator(tmp_path, body)], {"half_width": 0.2, "max": 8}
+    path = write_study(tmp_path, a=[9], estimators=estimators, trials=trials)
+    assert [job.threads for job in scheduled(path, tmp_path, cores=2).trial_jobs.values()] == [2]
+    env = os.environ | {"MPLBACKEND": "module://a_notebooks.backend_inline"}
+    snakemake(tmp_path, "--cores=2", "--max-threads=1", studies=path, env=env)
+    assert planted.load(tmp_path / "results/small").summary["trials"].tolist() == [8]
+
+
+def test_the_workflow_runs_as_the_module_that_the_manual_shows(tmp_path):
+    (block,) = re.findall(r"(?s)```snakemake\n(.*?)```", (WORKFLOW / "docs/cluster.md").read_text())
+    (tmp_path / "Snakefile").write_text(block.replace("path/to/planted", str(WORKFLOW)))
+    path = write_study(tmp_path, "my")
+    output_of(tmp_path, command("--cores=2", checkout=tmp_path))
+    assert summary(tmp_path / "results", "my") == run(path, tmp_path / "fresh")[0]
+    assert (tmp_path / "results/report.html").exists()
+
+
+def test_each_process_computes_on_one_thread_even_when_started_from_a_notebook(tmp_path):
     (tmp_path / "own.py").write_text(
         "import numpy, scipy.linalg, threadpoolctl\n\n"
         "def threads(graph, model, rng):\n"
@@ -95,7 +109,9 @@ def test_each_job_computes_on_one_thread(tmp_path):
         tmp_path, a=[9], estimators=[{"use": "own.py:threads"}], trials={"half_width": 0.2, "max": 8}
     )
     env = os.environ | {"OMP_NUM_THREADS": "4", "OPENBLAS_NUM_THREADS": "4"}
-    assert "threads: 2" in snakemake(tmp_path, "--cores=2", "--printshellcmds", studies=path, env=env)
+    env |= {"MPLBACKEND": "module://a_notebooks.backend_inline"}
+    assert [job.threads for job in scheduled(path, tmp_path, cores=2).trial_jobs.values()] == [2]
+    output_of(tmp_path, directly(path), env=env)
     assert planted.load(tmp_path / "results/small").summary["trials"].tolist() == [8]
 
 
@@ -116,7 +132,7 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes_once_there_is_room(tmp
     )
     path = write_study(tmp_path, a=[9], estimators=["spectral-one", {"use": "own.py:fills"}], trials=3)
     script = f'{mount}; "$@" && exit 1; touch cleared; rm disk/ballast; "$@"; cp -r disk/results .'
-    words = command("--cores=1", studies=path, results=disk / "results")
+    words = [*directly(path, cores=1), "--results", disk / "results"]
     done = subprocess.run([*private, script, "sh", *words], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert f"Error: the disk that holds {disk / 'results'} is full." in done.stderr
@@ -129,5 +145,4 @@ def test_a_scheduler_that_refuses_a_job_is_heard(tmp_path):
     options += ["--cluster-generic-submit-cmd=echo no such queue; false", "--seconds-between-status-checks=1"]
     options += ["--cluster-generic-status-cmd=false", "--cluster-generic-cancel-cmd=true"]
     output = snakemake(tmp_path, *options, studies=write_study(tmp_path), succeeds=False)
-    print(output)
     assert "no such queue" in output

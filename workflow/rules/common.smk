@@ -17,7 +17,7 @@ except ModuleNotFoundError as error:
         "`pip install -e .` or `conda env create -f environment.yml`."
     )
 
-os.environ["MPLBACKEND"] = "agg"  # a notebook's would not load here
+os.environ.update(MPLBACKEND="agg")  # a notebook's would not load here
 os.environ.setdefault("USER", str(os.getuid()))  # Snakemake asks for a name, and a container's user may have none
 
 if workflow.is_main_process:

@@ -13,6 +13,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import psutil
+from joblib.externals.loky import get_reusable_executor
 
 from planted.scheduling import forecast, stages
 from planted.scheduling.manifest import Manifest
@@ -107,4 +108,8 @@ def _job(folder: Path, name: str, parent: int) -> None:
         for stream in (1, 2):
             os.dup2(log.fileno(), stream)
     threading.Thread(target=follow_parent, daemon=True).start()
-    stages.main(manifest, name, manifest.jobs[name].threads)
+    try:
+        stages.main(manifest, name, threads := manifest.jobs[name].threads)
+    finally:
+        if threads > 1:  # or this process would wait for its idle workers
+            get_reusable_executor(reuse=True).shutdown(kill_workers=True)
