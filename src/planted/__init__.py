@@ -1,62 +1,58 @@
-"""Exact recovery of planted structure in (censored) random graphs.
-
-The models and the theory load at once. What needs Numba, pandas or Matplotlib loads on first use.
-"""
+"""Recovery of planted structure in (censored) random graphs. Each name loads what it needs on first use."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from planted import theory
 from planted.errors import InputError, NotConverged
-from planted.models.block import BlockModel
-from planted.models.cpds import CPDS
-from planted.models.csbm import CSBM
-from planted.models.pds import PDS
-from planted.models.sbm import SBM
 
 _HOMES = {
+    "BlockModel": "models.block",
+    "CPDS": "models.cpds",
+    "CSBM": "models.csbm",
     "Graph": "graphs.graph",
+    "PDS": "models.pds",
+    "SBM": "models.sbm",
+    "Submatrix": "models.submatrix",
+    "WeightedGraph": "graphs.weighted",
     "load": "results.loading",
     "mle_verdict": "api.recover",
     "proved_optimal": "api.recover",
+    "read_graph": "graphs.reading",
     "recover": "api.recover",
+    "run": "api.run",
     "simulate": "api.simulate",
+    "summarise": "api.summarise",
 }
+__all__ = ["InputError", "NotConverged", "figures", "theory", *_HOMES]
 
 if TYPE_CHECKING:
-    from planted import figures
-    from planted.api.recover import mle_verdict, proved_optimal, recover
-    from planted.api.simulate import simulate
-    from planted.graphs.graph import Graph
-    from planted.results.loading import load
+    from planted import figures as figures
+    from planted import theory as theory
+    from planted.api.recover import mle_verdict as mle_verdict
+    from planted.api.recover import proved_optimal as proved_optimal
+    from planted.api.recover import recover as recover
+    from planted.api.run import run as run
+    from planted.api.simulate import simulate as simulate
+    from planted.api.summarise import summarise as summarise
+    from planted.graphs.graph import Graph as Graph
+    from planted.graphs.reading import read_graph as read_graph
+    from planted.graphs.weighted import WeightedGraph as WeightedGraph
+    from planted.models.block import BlockModel as BlockModel
+    from planted.models.cpds import CPDS as CPDS
+    from planted.models.csbm import CSBM as CSBM
+    from planted.models.pds import PDS as PDS
+    from planted.models.sbm import SBM as SBM
+    from planted.models.submatrix import Submatrix as Submatrix
+    from planted.results.loading import load as load
 else:
 
     def __getattr__(name):
-        if name == "figures":
-            return import_module("planted.figures")
+        if name in ("figures", "theory"):
+            return import_module(f"planted.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'planted' has no attribute {name!r}")
         globals()[name] = getattr(import_module(f"planted.{_HOMES[name]}"), name)
         return globals()[name]
-
-
-__all__ = [
-    "CPDS",
-    "CSBM",
-    "PDS",
-    "SBM",
-    "BlockModel",
-    "Graph",
-    "InputError",
-    "NotConverged",
-    "figures",
-    "load",
-    "mle_verdict",
-    "proved_optimal",
-    "recover",
-    "simulate",
-    "theory",
-]
 
 
 def __dir__() -> list[str]:

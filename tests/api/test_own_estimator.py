@@ -35,7 +35,8 @@ def test_it_sees_the_same_graphs_as_ours():
 def test_it_cannot_change_what_the_others_see():
     def vandal(graph, model, rng):
         graph.present.degrees[:] = 0
-        model.K = 1
+        with pytest.raises(AttributeError, match="cannot be changed"):
+            model.K = 1
         return guess(graph, model, rng)
 
     together = planted.simulate(MODEL, [vandal, "degree"], trials=10).query("estimator == 'degree'")
@@ -63,7 +64,7 @@ def test_a_function_and_its_file_give_the_same_trials(monkeypatch):
         (lambda: np.zeros(99), r"has shape \(99,\)"),
         (lambda: np.zeros((100, 1)), r"has shape \(100, 1\)"),
         (lambda: np.arange(100) < 25, "values of type bool"),
-        (lambda: np.resize([1, -1], 100), "vertex 1 has -1"),
+        (lambda: np.resize([1, -1], 100), "from -1 to 1 and none is 0"),
         (lambda: np.full(100, np.nan), "vertex 0 has nan"),
         (lambda: np.full(100, 0.5), "vertex 0 has 0.5"),
     ],

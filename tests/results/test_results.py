@@ -17,9 +17,12 @@ def test_results_of_format_1_open_whole():
     results = planted.load(FIXTURE / "first")
     study, summary, trials = results.study, results.summary, results.trials
     assert (study.title, study.seed, study.trials.half_width) == ("Première étude", 7, 0.25)
-    assert study.cells == tuple(planted.CPDS(n=150, rho="1/3", t=20, p=p, q=0.1) for p in ("1/2", "2/3"))
+    assert tuple(study.models) == tuple(
+        planted.CPDS(n=150, rho="1/3", t=20, p=p, q=0.1) for p in ("1/2", "2/3")
+    )
     assert [spec.label for spec in study.estimators] == ["NA", "NA", "mle", "held"]
     assert results.provenance["format_version"] == 1
+    assert (set(summary["model"]), set(trials["seed"])) == ({"cpds"}, {7})
     assert summary["rho"].eq(1 / 3).all()
     assert summary["estimator"].tolist() == ["NA", "NA", "mle", "held"] * 2
     assert summary["successes"].tolist() == [12, 10, 10, 0, 8, 8, 8, 0]
@@ -30,16 +33,18 @@ def test_results_of_format_1_open_whole():
 
 
 def test_a_store_of_format_1_opens_whole():
-    (segment,) = read_store(FIXTURE / STORE)
-    assert sum(len(each.rows) for each in segment.runs) == len(planted.load(FIXTURE / "first").trials)
-    assert {each.key.fingerprint for each in segment.runs} == segment.fingerprints.keys()
+    (segment,), old = read_store(FIXTURE / STORE), planted.load(FIXTURE / "first")
+    assert sum(len(each.rows) for each in segment.stretches) == len(old.trials)
+    assert {each.fingerprint.behaviour for each in segment.stretches} == set(
+        old.provenance["fingerprints"].values()
+    )
 
 
 def test_todays_results_have_the_columns_of_format_1(tmp_path):
     run(write_study(tmp_path, estimators=[{"name": "genie", "label": "007"}], a=["1/7"]), tmp_path)
     old, new = planted.load(FIXTURE / "first"), planted.load(tmp_path / "small")
     for table, first, last in (("summary", "trials", "predicted"), ("trials", "trial", "seconds")):
-        assert list(getattr(new, table).loc[:, first:last]) == list(getattr(old, table).loc[:, first:last])
+        assert set(getattr(new, table).loc[:, first:last]) >= set(getattr(old, table).loc[:, first:last])
     assert old.provenance.keys() <= new.provenance.keys()
     assert (new.summary["estimator"][0], new.summary["a"][0], new.trials["a"][0]) == ("007", 1 / 7, 1 / 7)
 

@@ -71,7 +71,7 @@ def summary(results, name="small"):
 
 def stored_trials(results):
     """Counting a trial again each time that it was computed."""
-    return sum(len(run.rows) for segment in read_store(results / STORE) for run in segment.runs)
+    return sum(len(each.rows) for segment in read_store(results / STORE) for each in segment.stretches)
 
 
 def segment_files(results):

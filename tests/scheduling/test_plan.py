@@ -23,7 +23,9 @@ def task_lists(draw):
 
 
 def trials_of(tasks):
-    return Counter((task.study, task.cell, trial) for task in tasks for trial in range(task.first, task.last))
+    return Counter(
+        (task.study, task.place, trial) for task in tasks for trial in range(task.first, task.last)
+    )
 
 
 def one_cell(seconds, divisible, guessed=False):

@@ -2,16 +2,16 @@ import ast
 
 import pytest
 
+from planted.digests import parse_source
 from planted.estimators.catalogue import ESTIMATORS
-from planted.store import fingerprint
-from planted.store.fingerprint import PACKAGE, closure
-from planted.study.resolved import EstimatorSpec
+from planted.places import PACKAGE
+from planted.store.fingerprint import sources
 
 SOURCE = 'def f(x, *, y=1.0):\n    return [f"{x:>{y}} é" for _ in range(2) if x]\n'
 
 
 def digest_of(text):
-    return fingerprint._parse(text.encode()).digest
+    return parse_source(text.encode()).digest
 
 
 def test_the_hash_is_the_same_on_every_python():
@@ -30,16 +30,16 @@ def test_any_change_of_meaning_counts(old, new):
 
 @pytest.mark.parametrize("name", ESTIMATORS)
 def test_an_estimator_depends_on_its_code_and_the_sampler_and_on_no_figure(name):
-    modules = fingerprint.fingerprint(EstimatorSpec(name, name)).parts
-    assert {ESTIMATORS[name].module, "planted.kernels.sampling.sparse", "planted.seeds"} <= modules.keys()
-    assert not [each for each in modules if each.startswith(("planted.figures", "planted.cli"))]
+    modules = sources("pds", name)
+    assert {ESTIMATORS[name].__module__, "planted.kernels.sampling.sparse", "planted.seeds"} <= modules.keys()
+    assert not [
+        each for each in modules if each.startswith(("planted.figures", "planted.cli", "planted.study"))
+    ]
     assert "planted.scheduling.cost" not in modules
 
 
 def test_an_edit_to_the_mle_spares_the_spectral_trials():
-    assert not [
-        name for name in closure([fingerprint.TRIALS, ESTIMATORS["spectral-one"].module]) if ".mle" in name
-    ]
+    assert not [name for name in sources("pds", "spectral-one") if ".mle" in name]
 
 
 def test_the_package_has_no_relative_import_which_a_fingerprint_would_miss():

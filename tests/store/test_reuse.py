@@ -1,7 +1,6 @@
 """However the work is divided, interrupted or extended, the tables are those of one run from nothing."""
 
 import io
-import shutil
 
 import pandas as pd
 import pytest
@@ -23,6 +22,7 @@ from scheduling.driver import (
 
 import planted
 from planted.scheduling.stages import journal
+from planted.store import fingerprint
 from planted.store import segments as store
 from planted.store.prune import prune
 from planted.study.reader import read_study
@@ -113,17 +113,17 @@ def test_simulate_gives_the_trials_of_a_study(tmp_path):
 def test_a_job_saves_within_30_seconds_and_a_retry_goes_on_from_there(tmp_path, monkeypatch):
     path, results = write_study(tmp_path, a=[9], trials=100), tmp_path / "results"
     _, manifest = plan(path, results)
-    real, unsaved = runner.run_trials, []
+    real, unsaved = runner.run_trial, []
 
-    def one_second_each(model, seed, methods, trials):
-        unsaved.append(trials.start - stored_trials(results))
-        if trials.start == 70:
+    def one_second_each(trial, methods, metrics):
+        unsaved.append(trial.number - stored_trials(results))
+        if trial.number == 70:
             raise KeyboardInterrupt
-        return real(model, seed, methods, trials)
+        return real(trial, methods, metrics)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(runner, "CHUNK_SECONDS", 0)
-        patch.setattr(runner, "run_trials", one_second_each)
+        patch.setattr(runner, "run_trial", one_second_each)
         patch.setattr(journal, "monotonic", lambda: len(unsaved))
         run_shard(manifest, "trials-0")
     assert 1 < max(unsaved) < 30
@@ -136,7 +136,7 @@ def test_a_job_saves_within_30_seconds_and_a_retry_goes_on_from_there(tmp_path, 
 def test_a_job_of_trials_reads_nothing_that_earlier_runs_stored(tmp_path, monkeypatch):
     run(write_study(tmp_path, trials={"half_width": 0.25, "max": 15}), tmp_path)
     _, manifest = plan(write_study(tmp_path, trials=ADAPTIVE), tmp_path)
-    monkeypatch.setattr(store, "read_segment", lambda path, cells=None: pytest.fail(f"read {path}"))
+    monkeypatch.setattr(store, "read_segment", lambda path, wanted=None: pytest.fail(f"read {path}"))
     run_shard(manifest, "trials-0")
     assert manifest.usage()["rows"] > 0
 
@@ -171,13 +171,16 @@ def test_an_edit_to_a_users_function_is_computed_again_and_says_why(tmp_path):
     assert (table(summary)["mean_errors"][1], computed) == (80, 12)
 
 
-def test_a_job_stops_if_the_code_has_changed_since_the_plan(tmp_path):
+def test_no_table_mixes_the_trials_from_before_and_after_an_edit(tmp_path):
     (tmp_path / "own.py").write_text(OWN.format(1))
-    _, manifest = plan(write_study(tmp_path, a=[9], estimators=[{"use": "own.py:guess"}]), tmp_path)
+    shape = {"a": [9], "estimators": [{"use": "own.py:guess"}]}
+    before, _ = run(write_study(tmp_path, trials=5, **shape), tmp_path)
+    _, manifest = plan(write_study(tmp_path, **shape), tmp_path)
     (tmp_path / "own.py").write_text(OWN.format(0))
-    with pytest.raises(planted.InputError, match="code has changed"):
-        run_shard(manifest, "trials-0")
-    assert stored_trials(tmp_path) == 0
+    run_shard(manifest, "trials-0")
+    with pytest.raises(planted.InputError, match=r"the file own\.py has changed since this run began"):
+        finish(manifest)
+    assert (tmp_path / "small/summary.csv").read_bytes() == before
 
 
 def test_a_users_function_is_costed_from_its_stored_timings(tmp_path):
@@ -222,7 +225,8 @@ def test_prune_keeps_what_the_given_studies_use(tmp_path):
 def test_prune_alone_drops_only_the_trials_of_other_code(tmp_path, monkeypatch):
     path = write_study(tmp_path)
     with monkeypatch.context() as patch:
-        patch.setattr("planted.store.fingerprint.NUMPY", "1.0")
+        patch.setattr(fingerprint, "NUMPY", "1.0")
+        patch.setattr(fingerprint, "_fingerprint", fingerprint._fingerprint.__wrapped__)
         run(path, tmp_path)
     assert "36 stored trials of spectral-one cannot be reused: NumPy changed" in check(
         [read_study(path)], tmp_path
@@ -230,10 +234,3 @@ def test_prune_alone_drops_only_the_trials_of_other_code(tmp_path, monkeypatch):
     assert run(path, tmp_path)[1] == 36
     assert prune(tmp_path) == "Kept 36 trials, and removed 36 trials and 0 damaged files."
     assert run(path, tmp_path)[1] == 0
-
-
-def test_stores_can_be_joined_by_copying(tmp_path):
-    run(write_study(tmp_path, a=[4]), tmp_path / "here")
-    run(write_study(tmp_path, a=[9, 20]), tmp_path / "there")
-    shutil.copytree(tmp_path / "there/.store", tmp_path / "here/.store", dirs_exist_ok=True)
-    assert run(write_study(tmp_path), tmp_path / "here")[1] == 0

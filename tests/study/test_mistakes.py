@@ -1,7 +1,6 @@
 """Each mistake in a study gives one short message: the file, the key, and the cause or the nearest name."""
 
 import re
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -99,7 +98,7 @@ MISTAKES = [
     ),
     (study_text(estimators="mle, genie"), "write a list in brackets"),
     (study_text(estimators="[spectral-two]"), "spectral-two is defined for cpds and csbm only, not for pds"),
-    (study_text({"n": "[300, 1e4]"}, estimators="sdp"), "its limit is n=500, not 10,000"),
+    (study_text({"n": "[300, 1e4]"}, estimators="sdp"), "its limit is n=2,000, not 10,000"),
     (three(estimators="[mle]"), "mle is defined for two communities only, not for 3"),
     (study_text(estimators="{name: spectral-one, y: 1}"), "spectral-one has no option y on pds"),
     (study_text(estimators="{name: mle, lable: x}"), "mle has no option lable; did you mean label?"),
@@ -159,13 +158,6 @@ def test_one_short_message(path, text, cause):
     message = str(raised.value).replace(str(path.parent), "")
     assert "\n" not in message
     assert len(message) < 200
-
-
-def test_the_sdp_is_refused_without_its_solver(path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "cvxpy", None)
-    path.write_text(study_text(estimators="sdp-exact"))
-    with pytest.raises(InputError, match="sdp-exact needs CVXPY"):
-        read_study(path)
 
 
 def test_files_that_cannot_be_read(path):

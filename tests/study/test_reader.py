@@ -13,7 +13,8 @@ from study_files import CENSORED, study_text, write_study
 
 from planted import CSBM, PDS, InputError
 from planted.study.reader import read_studies, read_study
-from planted.study.resolved import Budget, Study
+from planted.study.resolved import Stopping
+from planted.study.saving import from_json, to_json
 
 SHIPPED = sorted((Path(__file__).parents[2] / "config").glob("*/*.yaml"))
 THREE = CENSORED | {"rho": "{shares: [1/2, 1/4, 1/4]}", "P": "[[.9, .1, .2], [.1, .8, .1], [.2, .1, .7]]"}
@@ -25,26 +26,26 @@ def read(tmp_path):
 
 
 def column(study, name):
-    return sorted({cell.parameters[name] for cell in study.cells})
+    return sorted({cell.parameters[name] for cell in study.models})
 
 
 def test_a_plain_study(read):
     study = read(trials="{half_width: 0.1, max: 200}", seed="7", caption="Mine.")
-    assert study.cells == (PDS(300, 0.25, 10, 2), PDS(300, 0.25, 20, 2))
+    assert study.models == [PDS(300, 0.25, 10, 2), PDS(300, 0.25, 20, 2)]
     assert [spec.label for spec in study.estimators] == ["spectral-one", "genie"]
     assert (study.name, study.title, study.caption, study.swept) == ("study", "study", "Mine.", ("a",))
-    assert (study.trials, study.seed) == (Budget(200, 0.1), 7)
+    assert (study.trials, study.seed) == (Stopping(200, 0.1), 7)
 
 
 @pytest.mark.parametrize("n", ["1e5", "1E+5", "100_000", '"100000"', "100000.0", "+100000", "0100000"])
 @pytest.mark.parametrize("rho", ["1/4", ".25", "'1/4'", "25e-2"])
 def test_numbers_are_the_ones_meant(read, n, rho):
-    assert read({"n": n, "rho": rho, "a": "10"}).cells == (PDS(100_000, Fraction(1, 4), 10, 2),)
+    assert read({"n": n, "rho": rho, "a": "10"}).models == [PDS(100_000, Fraction(1, 4), 10, 2)]
 
 
 def test_typed_decimals_and_fractions_are_exact(read):
-    assert read({"n": "999", "rho": "1/3"}).cells[0].K == 333
-    assert read({"n": "100", "rho": "0.29"}).cells[0].K == 29
+    assert read({"n": "999", "rho": "1/3"}).models[0].K == 333
+    assert read({"n": "100", "rho": "0.29"}).models[0].K == 29
     assert column(read({"a": "14.1812345678901"}), "a") == [Fraction("14.1812345678901")]
 
 
@@ -85,7 +86,7 @@ def test_ranges(read):
 def test_a_list_of_grids_ties_parameters(read):
     grids = "\n- &first {n: 300, rho: 1/2, a1: 9, a2: 9, b: [1, 2]}\n- {<<: *first, a1: 12, a2: 12}"
     study = read(model="sbm", parameters=grids)
-    assert [tuple(cell.parameters.values())[2:] for cell in study.cells] == [
+    assert [tuple(cell.parameters.values())[2:] for cell in study.models] == [
         (a, a, b) for a in (9, 12) for b in (1, 2)
     ]
     assert study.swept == ("a1", "a2", "b")
@@ -93,15 +94,15 @@ def test_a_list_of_grids_ties_parameters(read):
 
 def test_three_communities(read):
     study = read(THREE | {"t": None, "signal": "[1, 2]"}, model="csbm", estimators="spectral-two")
-    assert [(cell.k, round(cell.signal, 7)) for cell in study.cells] == [(3, 1), (3, 2)]
-    assert study.cells[0].P.tolist() == [[0.9, 0.1, 0.2], [0.1, 0.8, 0.1], [0.2, 0.1, 0.7]]
-    assert (study.swept, study.signals) == (("signal",), (1, 2))
+    assert [(cell.k, round(cell.signal, 7)) for cell in study.models] == [(3, 1), (3, 2)]
+    assert study.models[0].P.tolist() == [[0.9, 0.1, 0.2], [0.1, 0.8, 0.1], [0.2, 0.1, 0.7]]
+    assert (study.swept, tuple(cell.signal for cell in study.cells)) == (("signal",), (1, 2))
 
 
 def test_two_by_two_matrices_are_the_scalar_model(read):
     matrices = "[[[.9, .5], [.5, .1]], [[.8, .5], [.5, .1]]]"
     study = read(CENSORED | {"rho": "{shares: [.3, .7]}", "P": matrices}, model="csbm")
-    assert study.cells == tuple(CSBM(300, 0.3, 20, p1, 0.1, 0.5) for p1 in (0.8, 0.9))
+    assert study.models == [CSBM(300, 0.3, 20, p1, 0.1, 0.5) for p1 in (0.8, 0.9)]
     assert study.swept == ("p1",)
 
 
@@ -125,12 +126,7 @@ def test_figures_keep_only_the_given_keys(read):
 
 def test_your_own_estimator(read, tmp_path):
     (tmp_path / "own").mkdir()
-    (tmp_path / "own/mine.py").write_text(
-        "import helper, json\ndef estimate(graph, model, rng, **options): ..."
-    )
-    (tmp_path / "own/helper.py").write_text("def f():\n    from deeper import g")
-    (tmp_path / "own/deeper.py").write_text("import helper")
-    (tmp_path / "own/unrelated.py").touch()
+    (tmp_path / "own/mine.py").write_text("def estimate(graph, model, rng, **options): ...")
     (tmp_path / "weights.txt").touch()
     entry = "{use: ./own/mine.py:estimate, depends: weights.txt, i: 3, x: [1, 1/4], s: '3', on: true}"
     study = read(estimators=entry)
@@ -138,8 +134,8 @@ def test_your_own_estimator(read, tmp_path):
     assert (first.label, first.key) == ("estimate", "mine.py:estimate(i=3,on=True,s='3',x=0.25)")
     assert second.key.endswith("x=1.0)")
     assert first.use.path == tmp_path / "own/mine.py"
-    assert [path.name for path in first.use.depends] == ["deeper.py", "helper.py", "weights.txt"]
-    restored = Study.from_json(json.loads(json.dumps(study.to_json())))
+    assert [path.name for path in first.use.depends] == ["weights.txt"]
+    restored = from_json(json.loads(json.dumps(to_json(study))))
     assert (restored, restored.estimators[0].key) == (study, first.key)
 
 
@@ -148,7 +144,7 @@ def test_your_own_estimator(read, tmp_path):
 )
 def test_shipped_studies_survive_json(path):
     study = read_study(path)
-    assert Study.from_json(json.loads(json.dumps(study.to_json()))) == study
+    assert from_json(json.loads(json.dumps(to_json(study)))) == study
 
 
 def test_two_studies_cannot_share_a_name(tmp_path):
@@ -172,9 +168,9 @@ def test_cells_are_the_sorted_union_of_the_products(tmp_path_factory, grids, ran
     path = write_study(tmp_path_factory.getbasetemp(), parameters="".join(text(*grid) for grid in grids))
     study = read_study(path)
     expected = sorted({cell for grid in grids for cell in product(*grid)})
-    assert [(cell.parameters["a"], cell.parameters["b"]) for cell in study.cells] == expected
+    assert [(cell.parameters["a"], cell.parameters["b"]) for cell in study.models] == expected
     assert study.swept == tuple(name for name in "ab" if len(column(study, name)) > 1)
-    assert Study.from_json(study.to_json()) == study
+    assert from_json(to_json(study)) == study
 
 
 def test_no_break_spaces_from_a_web_page_are_spaces(read, tmp_path):

@@ -11,7 +11,12 @@ from planted import InputError
 from planted.models.catalogue import MODELS
 from planted.study.reader import read_study
 
-CASES = [(name, each) for name in ("pds", "cpds", "csbm", "sbm") for each in MODELS[name].solvable]
+CASES = [
+    (name, each)
+    for name in ("pds", "cpds", "csbm", "sbm")
+    for each in MODELS[name].solvable
+    if not each.names[0].startswith("t_")
+]
 
 
 @pytest.mark.parametrize(
@@ -27,14 +32,14 @@ CASES = [(name, each) for name in ("pds", "cpds", "csbm", "sbm") for each in MOD
     ],
 )
 def test_closed_forms(tmp_path, model, grid, keys, solved):
-    (cell,) = read_study(write_study(tmp_path, grid | {"signal": "1"}, model=model, **keys)).cells
+    (cell,) = read_study(write_study(tmp_path, grid | {"signal": "1"}, model=model, **keys)).models
     assert {name: cell.parameters[name] for name in solved} == solved
 
 
 def test_no_signal_is_the_diagonal(tmp_path):
     study = read_study(write_study(tmp_path, {"a": None, "b": "[0, 1/3]", "signal": "[0, 0.5078125]"}))
-    assert [cell.a == cell.b for cell in study.cells] == [signal == 0 for signal in study.signals]
-    assert sorted(study.signals) == [0, 0, 0.5078125, 0.5078125]
+    assert [model.a == model.b for model in study.models] == [cell.signal == 0 for cell in study.cells]
+    assert sorted(cell.signal for cell in study.cells) == [0, 0, 0.5078125, 0.5078125]
     assert study.swept == ("b", "signal")
 
 

@@ -4,18 +4,19 @@ import numba
 
 from planted import PDS
 from planted.estimators.base import Estimator
-from planted.trials.trial import run_trials
+from planted.trials.trial import Trial, run_trial
 
 
 def test_no_trial_is_charged_for_compiling_even_through_shared_work():
     compiled, spent = numba.njit(lambda degrees: (degrees > degrees.mean()).astype(numba.int8)), []
 
-    def estimate(graph, stream):
-        start = perf_counter()
-        labels = graph.shared("labels", lambda: compiled(graph.present.degrees))
-        spent.append(perf_counter() - start)
-        return labels
+    class Sharing(Estimator):
+        def estimate(self, graph, stream):
+            start = perf_counter()
+            labels = graph.shared("labels", lambda: compiled(graph.present.degrees))
+            spent.append(perf_counter() - start)
+            return labels
 
-    methods = {"first": Estimator(estimate), "second": Estimator(estimate)}
-    rows = run_trials(PDS(n=50, rho=0.5, a=5, b=1), 0, methods, range(1))
-    assert rows["seconds"].max() < spent[0] / 2
+    model = PDS(n=50, rho=0.5, a=5, b=1)
+    rows = run_trial(Trial(model, 0, 0), {"first": Sharing(model), "second": Sharing(model)}, [])
+    assert max(seconds for _, _, seconds in rows) < spent[0] / 2

@@ -9,7 +9,7 @@ from scipy import stats
 from planted.scheduling.settings import WORKFLOW
 from planted.study.document import load_document
 from planted.study.reader import resolve_budget
-from planted.study.resolved import Budget
+from planted.study.resolved import Stopping
 from planted.study.schema import StudyFile, validate
 from planted.trials.series import FAILURE, ROW, SUCCESS, UNDECIDED, Series
 from planted.trials.stopping import failure_looks, interval, schedule, trials_for_failures, trials_needed
@@ -46,7 +46,7 @@ def test_the_rule_stops_at_the_first_batch_with_both_intervals_narrow(seed, half
         for n in range(batch, most, batch)
         if all(width(int((outcomes[:n] == end).sum()), n) <= 2 * half_width for end in (SUCCESS, FAILURE))
     )
-    stop, budget = next(narrow, most), Budget(most, half_width)
+    stop, budget = next(narrow, most), Stopping(most, half_width)
     assert trials_needed(series_of(outcomes), budget) == stop
     for known in (0, stop // 2, stop - 1):  # with trials missing it asks for more, and never for too many
         assert known < trials_needed(series_of(outcomes[:known]), budget) <= stop

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import Any
 
 from planted.errors import InputError
-from planted.estimators.catalogue import ESTIMATORS
 from planted.estimators.spectral import SpectralOne, SpectralTwo, TunedOne, TunedTwo
-from planted.models.base import Model
+from planted.models.base import Model, Threshold
 from planted.models.catalogue import MODELS
 from planted.models.checks import MAX_N
 from planted.models.solving import WhichRoot
@@ -15,6 +15,10 @@ from planted.names import suggestion
 from planted.study.document import parse
 
 Row = tuple[str, str]
+_IN_T = {
+    "threshold": ("t_c", "where the signal is 1"),
+    "one-matrix": ("t_one", "the threshold of one matrix"),
+}
 
 
 def one_model(name: str, typed: Mapping[str, str], solve: str | None, side: str | None) -> Model:
@@ -37,28 +41,34 @@ def describe(model: Model, finite: bool) -> str:
     if excess:
         verdict = "above 1: exact recovery is " if excess > 0 else "below 1: exact recovery is im"
         verdict += "possible as n grows"
+    limits = [line for line in model.thresholds() if line.recovery != "weak" and line.limits == "all"]
+    others = [line for line in limits if line.name != "threshold"]
+    if len(others) == len(limits) or any(not line.margin(model) > 1 for line in others if excess > 0):
+        verdict = "it does not decide exact recovery here: the set is too small"
     rows = [
         ("model", repr(model) if finite else repr(model).replace(f"n={model.n}, ", "")),
         ("signal", f"{model.signal:.6g} ({verdict})"),
         *_thresholds(model),
     ]
     if finite:
-        rows += [
-            ("predicted success", f"{model.prediction():.3f} for the genie at this n"),
-            *_spectral(model),
-        ]
+        rows += [(line.name, _margin(line, model)) for line in model.thresholds() if line.name not in _IN_T]
+        if math.isnan(chance := model.prediction()):
+            rows.append(("predicted success", "none is claimed for this model"))
+        else:
+            rows += [("predicted success", f"{chance:.3f} for the genie at this n"), *_spectral(model)]
     return "\n".join(f"{name:<19}{text}" for name, text in rows)
+
+
+def _margin(line: Threshold, model: Model) -> str:
+    margin = line.margin(model)
+    return f"margin {margin:.4g}: on the {'easy' if margin > 1 else 'hard'} side of this line"
 
 
 def _thresholds(model: Model) -> Iterator[Row]:
     if "t" in model.parameters:
-        names = {
-            "threshold": ("t_c", "where the signal is 1"),
-            "one-matrix": ("t_one", "the threshold of one matrix"),
-        }
         for line in model.thresholds():
-            if line.name in names:
-                margin, (name, meaning) = line.margin(model.replace(t=1)), names[line.name]
+            if line.name in _IN_T:
+                margin, (name, meaning) = line.margin(model.replace(t=1)), _IN_T[line.name]
                 yield name, f"{1 / margin:.7g} ({meaning})" if margin else "none: two communities are alike"
     for unknown in model.solvable:
         name, *others = unknown.names
@@ -75,11 +85,11 @@ def _crossings(model: Model, unknown: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _spectral(model: Model) -> Iterator[Row]:
+def _spectral(model: Any) -> Iterator[Row]:
     for method in (SpectralOne, SpectralTwo, TunedOne, TunedTwo) if model.k == 2 else ():
         with suppress(InputError):  # it does not apply
             method.check(model)
-            constants = ESTIMATORS[method.name](model).constants
+            constants = method(model).constants
             ys = [f"{y}={constants[y]:.4g}" for y in method.options if y in constants and model.censored]
             chosen = f", with {' and '.join(ys)}" if ys else ""
             if not math.isnan(forecast := constants.get("predicted_spectral", math.nan)):

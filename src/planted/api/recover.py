@@ -2,36 +2,53 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from planted.arrays import Counts, Labels
 from planted.errors import InputError, NotConverged
 from planted.estimators.base import Estimator, Method, Oracle, Outcome, Verdict
 from planted.estimators.catalogue import ESTIMATORS
 from planted.graphs.graph import Graph
+from planted.graphs.weighted import WeightedGraph
+from planted.models import checks
+from planted.models.base import Model
 from planted.models.block import BlockModel
 from planted.seeds import estimator_stream
 from planted.study.resolved import Option
-from planted.study.specs import python_estimators
-from planted.trials.user import checked_labels, method_for
+from planted.study.schema import listed
+from planted.study.specs import check_applicable, python_arguments, resolve_estimators
 
 
 def recover(
     graph: Graph,
-    model: BlockModel,
+    model: Model,
     estimator: str | Callable[..., Any] = "spectral-one",
     *,
     seed: int = 0,
     trial: int = 0,
     **options: Option,
 ) -> Counts:
-    """Each vertex's estimated community; 0 is the planted one. Raises `NotConverged` if a solver stops short.
+    """Estimate the communities of one graph.
 
-    Given the graph, `seed` and `trial` of a trial, the labels are the ones that a study scored.
-    For "mle" they are the best labelling found, which `proved_optimal` can often confirm.
+    Parameters
+    ----------
+    graph : from `model.sample` or `planted.read_graph`.
+    model : the parameters that the estimator may assume. They need not be the true ones.
+    estimator : a name that a study takes, or a function. "mle" gives the best labelling that it can find,
+        which `proved_optimal` can often confirm.
+    seed, trial : with those of a study's trial, ties fall as they did there.
+    options : the estimator's.
 
+    Returns
+    -------
+    Each vertex's community; 0 is the planted one. Raises `NotConverged` if a solver stops short.
+
+    Examples
+    --------
     >>> import planted
     >>> model = planted.PDS(n=200, rho=0.25, a=30, b=2)
     >>> graph, truth = model.sample()
@@ -54,18 +71,51 @@ def recover(
     return labels.astype(np.int64)
 
 
-def mle_verdict(graph: Graph, model: BlockModel, truth: Labels, seed: int = 0, trial: int = 0) -> Outcome:
-    """Whether the likeliest labelling is `truth`: "success" or "failure" by proof, else "undecided"."""
+def mle_verdict(graph: Graph, model: BlockModel, truth: ArrayLike, seed: int = 0, trial: int = 0) -> Outcome:
+    """Whether the likeliest labelling of a graph is the true one.
+
+    Parameters
+    ----------
+    graph, model : a graph, and the two-community model that gives each labelling its likelihood.
+    truth : each vertex's community, 0 or 1.
+    seed, trial : with those of a study's trial, ties fall as they did there.
+
+    Returns
+    -------
+    "success" or "failure", each by proof, or else "undecided". A study can decide a few more, since it knows
+    that its graph was drawn from the model.
+
+    Examples
+    --------
+    >>> import planted
+    >>> model = planted.PDS(n=200, rho=0.25, a=30, b=2)
+    >>> graph, truth = model.sample()
+    >>> mle_verdict(graph, model, truth)
+    'success'
+    """
     _check_fits(graph, model)
     key, method = _built(model, "mle")
     assert isinstance(method, Verdict)
-    truth = _feasible(truth, model, "truth")
-    return method.prove(_afresh(graph), truth, estimator_stream(model, seed, trial, key))
+    return method.prove(
+        _afresh(graph), _feasible(truth, model, "truth"), estimator_stream(model, seed, trial, key)
+    )
 
 
-def proved_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 0) -> bool | None:
-    """True if no labelling is likelier than `labels`, False if one is, and None if neither could be proved.
+def proved_optimal(graph: Graph, model: BlockModel, labels: ArrayLike, seed: int = 0) -> bool | None:
+    """Whether a labelling is the likeliest one.
 
+    Parameters
+    ----------
+    graph, model : a graph, and the two-community model that gives each labelling its likelihood.
+    labels : each vertex's community, 0 or 1.
+    seed : of the proof's random start.
+
+    Returns
+    -------
+    True if no labelling is likelier, False if one is, and None if neither could be proved.
+
+    Examples
+    --------
     >>> import planted
     >>> model = planted.PDS(n=200, rho=0.25, a=30, b=2)
     >>> graph, _ = model.sample()
@@ -80,28 +130,34 @@ def proved_optimal(graph: Graph, model: BlockModel, labels: Labels, seed: int = 
 
 
 @lru_cache(maxsize=256, typed=True)
-def _built(model: BlockModel, estimator: str | Callable[..., Any], **options: Option) -> tuple[str, Method]:
-    (spec,) = python_estimators(
-        [{"name" if isinstance(estimator, str) else "use": estimator, **options}], model
+def _built(model: Model, estimator: str | Callable[..., Any], **options: Option) -> tuple[str, Method]:
+    given = python_arguments(
+        estimators={"name" if isinstance(estimator, str) else "use": estimator, **options}
     )
-    return spec.key, method_for(spec, model)
+    (spec,) = resolve_estimators(listed(given.estimators), Path())
+    check_applicable([spec], [model])
+    return spec.key, spec.build(model)
 
 
 def _afresh(graph: Graph) -> Graph:
     """The same pairs with no shared work, which would otherwise pile up on a graph that the caller keeps."""
-    return Graph(graph.present, graph.absent)
+    return graph.copy()
 
 
 def _check_fits(graph: object, model: object) -> None:
     if not isinstance(graph, Graph):
         raise InputError(
             f"graph must be a planted.Graph, not {type(graph).__name__}; "
-            "Graph.from_matrices makes one, and model.sample returns (graph, truth)"
+            "planted.read_graph makes one, and model.sample returns (graph, truth)"
         )
-    if not isinstance(model, BlockModel):
-        raise InputError(f"model must be a PDS, CPDS, CSBM or SBM, not {model!r}")
+    if not isinstance(model, Model):
+        raise InputError(f"model must be one such as planted.PDS(...), not {model!r}")
     if graph.n != model.n:
         raise InputError(f"the graph has {graph.n} vertices, but the model has n={model.n}")
+    if not isinstance(model, BlockModel):
+        return
+    if isinstance(graph, WeightedGraph):
+        raise InputError(f"the graph has a weight on every pair, but {model.name} has edges")
     if model.censored and graph.absent is None:
         raise InputError(f"{model.name} is censored, so its graph needs a matrix of absent pairs too")
     if not model.censored and graph.absent is not None:
@@ -109,7 +165,9 @@ def _check_fits(graph: object, model: object) -> None:
 
 
 def _feasible(labels: object, model: BlockModel, what: str) -> Labels:
-    checked = checked_labels(labels, model, what)
+    checked = checks.labels(labels, model.n, model.planted, what)
+    if not 0 <= checked.min() <= checked.max() < model.k:
+        raise InputError(f"{what} must lie between 0 and {model.k - 1}")
     if model.planted and (size := int((checked == 0).sum())) != model.K:
         raise InputError(f"{what} must give label 0 to the K={model.K} planted vertices, not to {size}")
-    return checked
+    return checked.astype(np.int8)

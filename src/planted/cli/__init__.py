@@ -18,6 +18,7 @@ COMMANDS = [
     "run",
     "replay",
     "threshold",
+    "merge",
     "prune",
     "schema",
 ]

@@ -20,8 +20,8 @@ def assignments(words: tuple[str, ...]) -> dict[str, str]:
     """NAME=VALUE words as a mapping."""
     values: dict[str, str] = {}
     for word in words:
-        name, _, value = word.partition("=")
-        if not name or not value:
+        name, equals, value = word.partition("=")
+        if not name or not equals:
             raise InputError(f"expected NAME=VALUE with no spaces, such as a=10, not {word}")
         if name in values:
             raise InputError(f"{name} is given twice")

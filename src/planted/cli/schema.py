@@ -14,4 +14,4 @@ def schema() -> None:
     """
     from planted.study.schema import json_schema
 
-    click.echo(json_schema())
+    click.echo(json_schema({}, {}))

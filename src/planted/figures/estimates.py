@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from planted import theory
 from planted.errors import InputError
 from planted.figures import style
 from planted.figures.lines import frame, gumbel, is_path, series
@@ -110,7 +109,7 @@ def predicted_half_signals(summary: pd.DataFrame) -> "pd.Series[float]":
     found = {}
     for n in sizes[sizes <= max(_LARGEST_N, summary["n"].max())].tolist():
         valid = [shape for shape in shapes if shape["n"] <= n]
-        chances = np.array([theory.predicted_success(model_at(shape | {"n": n})) for shape in valid])
+        chances = np.array([model_at(shape | {"n": n}).prediction() for shape in valid])
         signals = np.array([shape["signal"] for shape in valid])
         found[n] = next(iter(crossings(signals, gumbel(chances), float(gumbel(np.array(0.5))))), np.nan)
     return pd.Series(found)

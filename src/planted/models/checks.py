@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from planted.arrays import Floats
+from planted.arrays import Counts, Floats
 from planted.errors import InputError
 from planted.models.numbers import Vector, exact, nine_digits
 
@@ -121,3 +121,27 @@ def _items(value: object, name: str) -> list[object]:
     if not isinstance(value, Iterable) or isinstance(value, str):
         raise InputError(f"{name} must be a list of {'rows' if name != 'rho' else 'shares'}, not {value!r}")
     return list(value)
+
+
+def labels(given: object, n: int, planted: bool, what: str) -> Counts:
+    """A user's labelling as whole numbers. The clusters may have any names, but a planted set is named 0."""
+    wanted = (
+        f"{what} must be a whole number for each of the {n} vertices{' (0 for the planted set)' * planted}"
+    )
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise InputError(f"{wanted}, but is a ragged {type(given).__name__}") from None
+    if array.shape != (n,):
+        found = f"has shape {array.shape}" if array.ndim else f"is of type {type(given).__name__}"
+        raise InputError(f"{wanted}, but {found}")
+    # A mask of the planted set would be read as its complement, and ±1 as no set at all, without a word.
+    if array.dtype.kind not in ("iuf" if planted else "iufb"):
+        raise InputError(f"{wanted}, but holds values of type {array.dtype}")
+    if array.dtype.kind == "f" and not (valid := (abs(array) < 2**53) & (array == np.floor(array))).all():
+        raise InputError(f"{wanted}, but vertex {valid.argmin()} has {array[valid.argmin()]}")
+    if planted and array.all() and array.min() < array.max():
+        raise InputError(
+            f"{wanted}, but it has clusters from {array.min():g} to {array.max():g} and none is 0"
+        )
+    return array.astype(np.int64)

@@ -1,47 +1,113 @@
 """Opening the published results of a study."""
 
+import html
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow.parquet as pq
 
 from planted.errors import InputError
+from planted.results import version_1
 from planted.results.provenance import FORMAT_VERSION
-from planted.results.tables import read_summary, read_trials
-from planted.study.resolved import Study
+from planted.results.tables import as_frame, read_csv
+from planted.study.resolved import Cell, EstimatorSpec, Study
+from planted.study.saving import from_json
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
+    """A study's tables, as pandas DataFrames.
+
+    Attributes
+    ----------
+    summary : a row for each cell and estimator, with counts, rates and intervals.
+    trials : a row for each trial and estimator. It is read on first use.
+    boundary : a row for each search and estimator, or None if the study has no search.
+    study : the resolved study. Its cells include those that its searches visited.
+    provenance : the code, the libraries and the processors that made them.
+    """
+
     study: Study = field(repr=False)
     summary: pd.DataFrame = field(repr=False)
     provenance: dict[str, Any] = field(repr=False)
     trials_path: Path
+    boundary: pd.DataFrame | None = field(default=None, repr=False)
 
     @cached_property
     def trials(self) -> pd.DataFrame:
-        """A row for each trial and estimator, read on first use."""
-        return read_trials(self.trials_path)
+        with self.trials_path.open("rb") as file:
+            return version_1.completed(as_frame(pq.read_table(file)), self.study)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """The cell of each row of the summary."""
+        return [self.study.cells[place] for place, _ in self._rows]
+
+    @cached_property
+    def specs(self) -> list[EstimatorSpec]:
+        """The estimator of each row of the summary."""
+        return [self.study.estimators[number] for _, number in self._rows]
+
+    @cached_property
+    def _rows(self) -> list[tuple[int, int]]:
+        every = product(range(len(self.study.cells)), range(len(self.study.estimators)))
+        return self.provenance.get("rows") or list(every)
+
+    def _repr_html_(self) -> str:
+        """For notebooks: the answer, with the columns that vary."""
+        study, searched = self.study, self.boundary is not None
+        table = self.summary if self.boundary is None else self.boundary
+        names = [*study.swept, "estimator", *study.option_columns.values()]
+        measured = (
+            ["rate", "ci_low", "ci_high", "status"] if searched else ["success_rate", "ci_low", "ci_high"]
+        )
+        names += [*measured, "trials", "undecided", *(metric.label for metric in study.metrics)]
+        shown = table[[name for name in dict.fromkeys(names) if name in table]]
+        return (
+            f"<p><b>{html.escape(study.title)}</b>: {self.summary['trials'].sum():,} trials of "
+            f"{html.escape(study.model)}. See <code>.summary</code>, <code>.trials</code>"
+            f"{' and <code>.boundary</code>' if searched else ''}.</p>"
+            f"{shown.to_html(index=False, max_rows=20)}"
+        )
 
 
 def load(folder: str | Path) -> Results:
-    """The results in one study's folder, such as `results/pds`."""
+    """Open one study's results.
+
+    Parameters
+    ----------
+    folder : the study's own folder, such as "results/pds".
+
+    Returns
+    -------
+    Its `summary`, `trials` and `boundary` as pandas tables, with the resolved `study` and its `provenance`.
+
+    Examples
+    --------
+    >>> load("results/pds").summary.query("estimator == 'mle'")  # doctest: +SKIP
+    """
     folder = Path(folder).absolute()
     try:
         provenance = json.loads((folder / "provenance.json").read_bytes())
-        if provenance["format_version"] != FORMAT_VERSION:
+        if (version := provenance["format_version"]) not in range(1, FORMAT_VERSION + 1):
             raise InputError(
-                f"{folder} has format version {provenance['format_version']}, "
-                f"and this planted reads version {FORMAT_VERSION}"
+                f"{folder} has format version {version}, and this planted reads up to {FORMAT_VERSION}"
             )
-        study, summary = Study.from_json(provenance["study"]), read_summary(folder / "summary.csv")
+        study = from_json(version_1.upgraded(provenance["study"]) if version == 1 else provenance["study"])
+        summary = version_1.completed(read_csv(folder / "summary.csv", study), study)
+        boundary = read_csv(folder / "boundary.csv", study) if study.searches else None
+        results = Results(study, summary, provenance, folder / "trials.parquet", boundary)
+        if summary["estimator"].tolist() != [spec.label for spec in results.specs]:
+            raise ValueError("the rows of summary.csv have been changed; run the study again")
     except InputError:
         raise
     except (OSError, ValueError, LookupError, TypeError) as error:
         inside = ", ".join(str(path.parent) for path in sorted(folder.glob("*/provenance.json")))
         advice = f"choose one of {inside}" if inside else str(error)
         raise InputError(f"{folder} does not hold the results of a study: {advice}") from None
-    return Results(study, summary, provenance, folder / "trials.parquet")
+    return results

@@ -7,26 +7,52 @@ from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import distribution, version
+from pathlib import Path
 from typing import Any
 
-from planted.scheduling.settings import WORKFLOW
-from planted.store.fingerprint import PACKAGE, digest
-from planted.store.index import Pinned
+from planted.digests import digest
+from planted.models.users import UsersFamily
+from planted.places import PACKAGE, WORKFLOW
+from planted.store.index import StoredTrials
+from planted.store.versioned import changed, recorded
+from planted.study.resolved import Cell, EstimatorSpec, Study
+from planted.study.saving import to_json
+from planted.usercode.calling import inputs_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NUMERICAL = ("numpy", "scipy", "numba")
 LIBRARIES = ("planted", *NUMERICAL, "pandas", "pyarrow", "matplotlib", "snakemake")
 
 
-def provenance(pinned: Pinned, platforms: Iterable[str]) -> dict[str, Any]:
+def provenance(
+    stored: StoredTrials, study: Study, rows: Iterable[tuple[Cell, EstimatorSpec, Any]]
+) -> dict[str, Any]:
+    """For a summary with these rows."""
+    stretches = [stretch for cell, spec, _ in rows for stretch in stored.held(cell, spec)]
+    # A model's signal is computed here, for the tables.
+    family = study.family
+    signal = inputs_of([family.signal] if isinstance(family, UsersFamily) and family.signal else [])
+    inputs = {name: recorded(used) for name, (_, used) in signal.items()}
+    for text in {stretch.inputs for stretch in stretches}:
+        for name, (_, used) in json.loads(text).items():
+            inputs[name] = inputs.get(name, {}) | used
+    now = {use.name: use.path.parent for use in study.functions if use.path}
     return {
         "format_version": FORMAT_VERSION,
         "versions": _versions(LIBRARIES),
         "commit": _commit(),
-        "computed_on": [json.loads(each) for each in sorted(platforms)],
-        "fingerprints": pinned.digests,
-        "study": pinned.study.to_json(),
+        "computed_on": [json.loads(each) for each in sorted({stretch.platform for stretch in stretches})],
+        "fingerprints": stored.versioned.behaviours,
+        "inputs": {name: dict(sorted(inputs[name].items())) for name in sorted(inputs) if name in now},
+        "study": to_json(study),
     }
+
+
+def inputs_changed(folder: Path, study: Study) -> list[str]:
+    """What the user's functions used for the tables in this folder that is no longer as it was."""
+    inputs = json.loads((folder / "provenance.json").read_bytes()).get("inputs", {})
+    uses = [(inputs.get(use.name, {}), use.path.parent) for use in study.functions if use.path]
+    return [name for used, home in uses for name in changed(used, home)]
 
 
 @cache

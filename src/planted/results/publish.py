@@ -11,9 +11,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from planted.digests import digest
 from planted.errors import InputError
 from planted.files import replacing, scratch
-from planted.store.fingerprint import digest
 
 REPORT = "report.html"
 REPORT_MARK = b"<title>Exact recovery, from simulation</title>"  # how our page is told from another

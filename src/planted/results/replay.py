@@ -12,21 +12,24 @@ import pandas as pd
 from scipy.io import mmwrite
 from threadpoolctl import threadpool_limits
 
-from planted.arrays import Labels
+from planted.arrays import Array, Labels
 from planted.errors import InputError
 from planted.estimators.base import Oracle, Verdict
 from planted.files import replacing
 from planted.graphs.graph import Graph
-from planted.metrics.matching import aligned
+from planted.graphs.weighted import WeightedGraph
+from planted.metrics.matching import aligned, count_errors
 from planted.models.base import Model
 from planted.models.numbers import exact
 from planted.names import suggestion
 from planted.results.loading import Results, load
-from planted.seeds import estimator_stream
-from planted.store.fingerprint import fingerprint
-from planted.study.resolved import EstimatorSpec
-from planted.trials.trial import judge
-from planted.trials.user import method_for
+from planted.results.provenance import inputs_changed
+from planted.results.tables import identities
+from planted.seeds import estimator_stream, trial_stream
+from planted.store.versioned import Versioned
+from planted.study.resolved import EstimatorSpec, functions_of
+from planted.trials.trial import Trial, answer_of
+from planted.usercode.finding import UserFunction
 
 LISTED_VALUES = 12  # in a message
 
@@ -42,48 +45,74 @@ def replay_trial(
     """The lines that describe one trial of the cell that `chosen` picks: by default, its first failure."""
     results = load(folder)
     study = results.study
-    rows = _select(results, {**chosen, **({"estimator": estimator} if estimator else {})})
-    model = study.cells[rows.index[0] // len(study.estimators)]
-    specs = [study.estimators[place % len(study.estimators)] for place in rows.index]
+    rows = _select(results, chosen, estimator)
+    model, allowed = results.cells[rows.index[0]].model, results.cells[rows.index[0]].allowed_errors
+    specs = [results.specs[place] for place in rows.index]
     recorded = [_recorded(results, row) for _, row in rows.iterrows()]
     if trial is None:
         failures = [trials.index[trials.outcome == "failure"] for trials in recorded]
         trial = int(min((each.min() for each in failures if len(each)), default=0))
-    graph, truth = model.sample(study.seed, trial)
-    yield f"{model}, signal {model.signal:.4g}, seed {study.seed}, trial {trial}"
+    missing = {use.name: use for use in study.functions if not (use.path and use.path.exists())}
+    for use in functions_of(model, []):
+        if use.name in missing:
+            raise InputError(f"{use.name} {_absence(use)}")
+    graph, truth = model.draw(trial_stream(model, study.seed, trial))
+    signal = results.summary["signal"][rows.index[0]]
+    yield f"{model}, {f'signal {signal:.4g}, ' * bool(pd.notna(signal))}seed {study.seed}, trial {trial}"
     sizes = " and ".join(f"{size:,}" for size in np.bincount(truth, minlength=model.k))
-    absent = "" if graph.absent is None else f" and {graph.absent.count:,} absent"
-    yield f"Communities of {sizes} vertices; {graph.present.count:,} present{absent} pairs."
+    yield f"Communities of {sizes} vertices; {_pairs(graph)}."
     if save:
         yield _save(graph, truth, save, f"{model}, seed {study.seed}, trial {trial}")
+    behaviours, edited = Versioned.now(study).behaviours, inputs_changed(folder, study)
     with threadpool_limits(1):  # as in the jobs
         for spec, trials in zip(specs, recorded, strict=True):
             yield ""
-            if spec.use and not spec.use.path.exists():
-                yield f"{spec.label} cannot be replayed: {spec.use.path} is no longer there."
+            if spec.name in missing:
+                yield f"{spec.label} {_absence(missing[spec.name])}."
                 continue
-            if fingerprint(spec).digest != results.provenance["fingerprints"][spec.key]:
+            if behaviours[spec.key] != results.provenance["fingerprints"][spec.key] or (
+                edited and functions_of(model, [spec])
+            ):
                 yield f"The code behind {spec.label} has changed, so this may not be the trial that ran."
-            yield from _rerun(spec, model, graph, truth, study.seed, trial, trials, show)
+            yield from _rerun(spec, Trial(model, study.seed, trial), graph, truth, allowed, trials, show)
 
 
-def _select(results: Results, chosen: Mapping[str, str]) -> pd.DataFrame:
-    """The summary's rows for one cell. They are in the order of the study's cells, then of its estimators."""
-    rows = results.summary.loc[:, :"trials"].drop(columns="trials")
-    parameters = list(results.study.cells[0].parameters)
-    for name, text in chosen.items():
+def _absence(use: UserFunction) -> str:
+    return (
+        f"cannot be replayed: {f'{use.path} is no longer there' if use.path else 'it was passed from Python'}"
+    )
+
+
+def _pairs(graph: Graph) -> str:
+    if isinstance(graph, WeightedGraph):
+        return "a weight on every pair"
+    absent = "" if graph.absent is None else f" and {graph.absent.count:,} absent"
+    return f"{graph.present.count:,} present{absent} pairs"
+
+
+def _select(results: Results, chosen: Mapping[str, str], estimator: str | None) -> pd.DataFrame:
+    """The first columns of the summary's rows for one cell."""
+    options = list(results.study.option_columns.values())
+    own = identities(results.study, results.cells, results.specs, signals=results.summary["signal"].tolist())
+    rows = pd.DataFrame(own, dtype=object)
+    for name, text in {**({"estimator": estimator} if estimator else {}), **chosen}.items():
         if name not in rows:
             raise InputError(f"these results have no {name}; {suggestion(name, rows.columns)}")
-        column = rows[name]
+        # The summary also shows the value of an option that an estimator chose for itself.
+        column = rows[name].where(rows[name].notna(), results.summary[name].astype(object))
         matches = column == text if name == "estimator" else column.map(lambda x, t=text: _same(x, t))
         if not matches.any():
             raise InputError(f"there is no {name}={text} here; {_listing(column)}")
         rows = rows[matches]
-    varying = [name for name in ("signal", *parameters) if rows[name].nunique() > 1]
-    if varying:
+    if len({(results.cells[i].model, results.cells[i].allowed_errors) for i in rows.index}) > 1:
+        varying = [
+            name
+            for name in rows.columns
+            if name not in ("estimator", *options) and rows[name].nunique(dropna=False) > 1
+        ]
         name = next((name for name in results.study.swept if name in varying), varying[0])
         raise InputError(f"say which cell with {name}=VALUE; {_listing(rows[name])}")
-    return rows
+    return rows.drop_duplicates(["estimator", *options])
 
 
 def _same(printed: Any, text: str) -> bool:
@@ -106,26 +135,39 @@ def _listing(column: "pd.Series[Any]") -> str:
 
 def _recorded(results: Results, row: "pd.Series[Any]") -> pd.DataFrame:
     """One row of the summary as its trials, without holding those of the whole study."""
-    model = results.study.cells[0]
-    filters = [(name, "==", row[name]) for name in (*model.parameters, "estimator")]
-    trials = pd.read_parquet(results.trials_path, filters=filters)
+    numbers = [
+        str(name)
+        for name, x in row[:"estimator"].items()
+        if name not in ("model", "signal") and x is not None
+    ]
+    trials = pd.read_parquet(results.trials_path, filters=[(name, "==", row[name]) for name in numbers])
     for option, value in row["estimator":].iloc[1:].dropna().items():
-        trials = trials[trials[option].map(lambda x, v=value: _same(x, str(v)))]
+        trials = trials[
+            trials[option].map(lambda x, v=value: _same(x, str(v)) or str(x) == str(v).removesuffix(".0"))
+        ]
     return trials.set_index("trial")
 
 
 def _rerun(
     spec: EstimatorSpec,
-    model: Model,
+    place: Trial,
     graph: Graph,
     truth: Labels,
-    seed: int,
-    trial: int,
+    allowed: int,
     recorded: pd.DataFrame,
     show: int,
 ) -> Iterator[str]:
-    method, stream = method_for(spec, model), estimator_stream(model, seed, trial, spec.key)
-    outcome, labels = judge(method, model, graph, truth, stream)
+    model, trial = place.model, place.number
+    method, stream = spec.build(model), estimator_stream(*place, spec.key)
+    answer = answer_of(method, graph, truth, stream)
+    labels = None if isinstance(answer, str) else answer
+    outcome = (
+        answer
+        if isinstance(answer, str)
+        else "failure"
+        if count_errors(model, answer, truth) > allowed
+        else "success"
+    )
     name = " ".join([spec.label, *(f"{option}={value}" for option, value in spec.options)])
     line = f"{name}{' (an oracle)' * isinstance(method, Oracle)}: {outcome}"
     if isinstance(method, Verdict) and outcome == "failure":
@@ -146,11 +188,16 @@ def _rerun(
 
 
 def _profiles(
-    model: Model, graph: Graph, truth: Labels, given: Labels, vertices: Sequence[int]
+    model: Model, graph: Graph, truth: Labels, given: Array, vertices: Sequence[int]
 ) -> Iterator[str]:
     """Each vertex's counts towards the true communities, above the means of this graph's communities."""
-    kinds = ("present", "absent") if model.censored else ("present",)
-    counts = np.hstack(graph.profiles(truth, model.k)[: len(kinds)])
+    weighted = isinstance(graph, WeightedGraph)
+    kinds = ["weight"] if weighted else ["present"] if graph.absent is None else ["present", "absent"]
+    counts = (
+        graph.sums(truth, model.k).round(1)
+        if weighted
+        else np.hstack(graph.profiles(truth, model.k)[: len(kinds)])
+    )
     table = [["vertex", "truth", "given", *(f"{kind}→{r}" for kind in kinds for r in range(model.k))]]
     table += [list(map(str, (v, truth[v], given[v], *counts[v]))) for v in vertices]
     table += [
@@ -164,9 +211,12 @@ def _profiles(
 def _save(graph: Graph, truth: Labels, path: Path, comment: str) -> str:
     path = path if path.suffix == ".mtx" else path.with_name(f"{path.name}.mtx")
     present, absent = graph.to_matrices()
-    signed = (present if absent is None else present - absent).astype(np.int32)
+    signed = present if absent is None else present - absent
+    weighted = isinstance(graph, WeightedGraph)
     with replacing(path) as new, new.open("wb") as file:
-        mmwrite(file, signed, comment=f" {comment}", field="integer", symmetry="symmetric")
+        mmwrite(
+            file, signed if weighted else signed.astype(np.int32), comment=f" {comment}", symmetry="symmetric"
+        )
     with replacing(labels := path.with_suffix(".truth.txt")) as new:
         np.savetxt(new, truth, fmt="%d")
     return f"Wrote {path} and {labels}."

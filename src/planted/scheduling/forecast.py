@@ -10,15 +10,17 @@ from planted.scheduling.schedule import Schedule
 def in_full(schedule: Schedule) -> list[str]:
     lines = []
     for needs in schedule.needs:
-        study = needs.pinned.study
+        study = needs.study
+        sizes = (len(study.cells), "cell"), (len(study.searches), "search")
+        roughly = not study.trials.fixed or bool(study.searches)
         lines += [
-            f"{study.name}: {_counted(len(study.cells), 'cell')} × "
+            f"{study.name}: {' and '.join(_counted(*each) for each in sizes if each[0])} × "
             f"{_counted(len(study.estimators), 'estimator')}",
             f"  trials in the store  {needs.stored:,}",
-            f"  trials to run        {'about ' * (study.trials.half_width is not None)}{needs.expected:,}",
+            f"  trials to run        {'about ' * roughly}{needs.expected:,}",
         ]
         if needs.guessed:
-            lines.append("  Your own estimator's time is a guess until some of its trials are stored.")
+            lines.append("  The time of your own code is a guess until some of its trials are stored.")
     memory = max((job.memory for job in schedule.manifest.jobs.values()), default=0)
     return [
         *lines,
@@ -48,13 +50,17 @@ def unusable(schedule: Schedule) -> list[str]:
     for needs in schedule.needs:
         for (label, cause), count in needs.stale.items():
             by_cause[cause][label] += count
-    return [
+    lines = [
         f"{path} is damaged, so its trials are computed again. `planted prune` removes it."
         for path in schedule.damaged
-    ] + [
+    ]
+    lines += [
         f"{counts.total():,} stored trials of {_listed([*counts])} cannot be reused: {_listed(what)} changed."
         for what, counts in by_cause.items()
     ]
+    if unmeasured := sum(needs.unmeasured for needs in schedule.needs):
+        lines.append(f"{unmeasured:,} stored trials run again for a new metric, since labels are not stored.")
+    return lines
 
 
 def duration(seconds: float) -> str:
@@ -68,7 +74,7 @@ def duration(seconds: float) -> str:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{('es' if noun.endswith('ch') else 's') * (count != 1)}"
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -5,7 +5,7 @@
 <job>.order   what to work on
 <job>.log     all that it printed
 <job>.usage   how far it is, and where its time went
-<job>.call    the call of a user's function that is in flight
+<job>.call.*  the call of a user's function that is in flight, for each process
 <job>.done    that it has finished, with anything that the user should be told
 """
 
@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
+import cloudpickle
 
 from planted.files import UNFINISHED, lock
 

@@ -16,6 +16,7 @@ from planted.scheduling.forecast import duration
 from planted.scheduling.manifest import REPORT_JOB, Manifest
 from planted.scheduling.schedule import report_is_due
 from planted.scheduling.stages import perform
+from planted.usercode.calling import in_flight
 
 BAR = "{percentage:3.0f}% |{bar:30}| {elapsed} gone"
 COMPILING = "No trial has finished yet. On a new installation the kernels are compiled first: up to a minute."
@@ -117,7 +118,7 @@ def cause(manifest: Manifest, job: str, verdict: str = "") -> str:
     lines = manifest.text(job, "log").splitlines()[-LOG_LINES:]
     if lines:
         lines.append(f"(from {manifest.file(job, 'log')})")
-    if call := manifest.text(job, "call"):
+    for call in in_flight(manifest.file(job, "call")):
         lines.append(f"Error: a job died in {call}")
     silent = f"The job {job} ended with no message, as when it is killed for want of memory."
     return "\n".join([*(lines or [silent]), *filter(None, [verdict])])

@@ -7,17 +7,19 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
+from planted.digests import digest
 from planted.errors import InputError
 from planted.results import publish
-from planted.results.provenance import package_digest
+from planted.results.provenance import inputs_changed, package_digest
 from planted.scheduling import cost
 from planted.scheduling.manifest import REPORT_JOB, STAMP, Job, Manifest, new_run
 from planted.scheduling.needs import Needs, check_limits, find_needs
 from planted.scheduling.shards import Machine, Shard, Task, divide
-from planted.store.fingerprint import digest
-from planted.store.index import Holdings, Pinned
+from planted.store.index import StoredTrials, read_into
 from planted.store.segments import STORE
-from planted.study.resolved import Study
+from planted.store.versioned import Versioned
+from planted.study.resolved import Cell, Search, Study
+from planted.study.saving import to_json
 
 TABLE_FILES = ("summary.csv", "trials.parquet", "boundary.csv", "provenance.json")
 THEORY = "theory"  # the job, and the folder, of the figures that need no study
@@ -25,17 +27,15 @@ THEORY = "theory"  # the job, and the folder, of the figures that need no study
 
 @dataclass(frozen=True)
 class TrialsOrder:
-    """A shard's tasks of one study, which is cut down to their cells."""
+    """A shard's tasks of one study, and what the store has of them."""
 
-    pinned: Pinned
-    tasks: list[Task]
-    stored: list[list[tuple[int, str]]]  # by task and estimator, the outline of what the store has
-    predict: list[bool]  # by task, whether the store lacks its prediction
+    held: StoredTrials
+    tasks: list[tuple[Task, Cell | Search]]
 
 
 @dataclass(frozen=True)
 class StudyOrder:
-    pinned: Pinned
+    versioned: Versioned
     shelves: set[str]  # of the store, that held some of its trials before this run
     source: str  # a hash of all that its tables and figures are made from
 
@@ -77,9 +77,9 @@ def make_schedule(
         publish.check_free(results / study.name, TABLE_FILES)
     if draw:
         publish.check_report_free(results)
-    code, pinned = package_digest(), [Pinned.now(study) for study in studies]
-    held = Holdings.of(pinned).read(results / STORE)
-    needs = [find_needs(number, each, held) for number, each in enumerate(pinned)]
+    code, held = package_digest(), [StoredTrials(Versioned.now(study)) for study in studies]
+    damaged = read_into(held, results / STORE)
+    needs = [find_needs(number, each) for number, each in enumerate(held)]
 
     trials: dict[str, Job] = {}
     orders: dict[str, object] = {}
@@ -88,23 +88,23 @@ def make_schedule(
         trials[name := f"trials-{place}"] = Job(
             ("trials",), shard.seconds, _memory(shard, needs), shard.threads
         )
-        orders[name] = list(_trials_orders(shard, place, pinned, held))
+        orders[name] = list(_trials_orders(shard, needs))
         for number in {task.study for task in shard.tasks}:
             waits_for[number].append(name)
 
     jobs: dict[str, Job] = {}
     for number, each in sorted(enumerate(needs), key=lambda pair: -pair[1].series):
-        study, source = each.pinned.study, digest([each.pinned.to_json(), code])
+        study, source = each.study, digest([to_json(each.study), each.held.versioned.behaviours, code])
         stages = ["tables", "figures"] if draw else ["tables"]
-        if not each.tasks and publish.is_current(results / study.name, publish.TABLES, source):
+        current = not each.tasks and publish.is_current(results / study.name, publish.TABLES, source)
+        if current and not (study.runs_user_code and inputs_changed(results / study.name, study)):
             stages = [] if publish.is_current(results / study.name, publish.FIGURES, source) else stages[1:]
         if stages:
             name = f"study-{number}-{re.sub(r'[^A-Za-z0-9]+', '-', study.name)[:40]}"
             seconds = cost.tables_seconds(each.series, each.stored + each.expected)
             memory = cost.tables_bytes(each.series, each.most_rows)
             jobs[name] = Job(tuple(stages), seconds, memory, after=tuple(waits_for[number]))
-            shelves = {shelf for cell in study.cells for shelf in held.shelves.get(cell.key, ())}
-            orders[name] = StudyOrder(each.pinned, shelves, source)
+            orders[name] = StudyOrder(each.held.versioned, each.held.shelves, source)
     last: dict[str, Job] = {}
     if theory and not publish.is_current(results / THEORY, publish.FIGURES, code):
         last[THEORY] = Job(("theory",), seconds=5, memory=1.5e9)
@@ -112,7 +112,7 @@ def make_schedule(
         last[REPORT_JOB] = Job(("report",), seconds=1, memory=1e9, after=(*jobs, *last))
         orders[REPORT_JOB] = [*(study.name for study in studies), THEORY]
     manifest = Manifest(results, results / (run or new_run()), jobs | trials | last, code)
-    return Schedule(manifest, orders, needs, held.damaged)
+    return Schedule(manifest, orders, needs, damaged)
 
 
 def report_is_due(results: Path) -> bool:
@@ -129,8 +129,8 @@ def _shards(needs: Sequence[Needs], machine: Machine) -> list[Shard]:
     shared: list[Task] = []
     groups = [shared]
     for each in needs:
-        study, seconds = each.pinned.study, sum(task.seconds for task in each.tasks)
-        if seconds > machine.shard_seconds or any(spec.use or spec.function for spec in study.estimators):
+        study, seconds = each.study, sum(task.seconds for task in each.tasks)
+        if seconds > machine.shard_seconds or study.runs_user_code:
             groups.append(each.tasks)
         else:
             shared += each.tasks
@@ -141,25 +141,27 @@ def _shards(needs: Sequence[Needs], machine: Machine) -> list[Shard]:
 def _memory(shard: Shard, needs: Sequence[Needs]) -> float:
     """A job holds a trial in each process, and the rows of its cells."""
     rows = sum(
-        needs[study].most_rows * min(1, count / len(needs[study].pinned.study.cells))
+        needs[study].most_rows * min(1, count / len(needs[study].places))
         for study, count in Counter(task.study for task in shard.tasks).items()
     )
     return shard.memory + cost.ROW_BYTES * rows
 
 
-def _trials_orders(
-    shard: Shard, place: int, studies: Sequence[Pinned], held: Holdings
-) -> Iterator[TrialsOrder]:
+def _trials_orders(shard: Shard, studies: Sequence[Needs]) -> Iterator[TrialsOrder]:
     for number, group in groupby(shard.tasks, key=lambda task: task.study):
-        pinned, tasks = studies[number], list(group)
-        cells = tuple(pinned.study.cells[task.cell] for task in tasks)
-        # Each job begins with another estimator, so that a new installation compiles theirs side by side.
-        specs, turn = pinned.study.estimators, place % len(pinned.study.estimators)
-        study = replace(pinned.study, cells=cells, signals=(), estimators=specs[turn:] + specs[:turn])
-        pinned = replace(pinned, study=study)
-        stored = [  # a stopping rule counts from the start
-            [held.series[key].outline(task.first * task.divisible, task.last) for key in pinned.keys(cell)]
-            for task, cell in zip(tasks, cells, strict=True)
+        needs, tasks = studies[number], list(group)
+        study, first_search = needs.study, len(needs.places) - len(needs.study.searches)
+        subjects = [
+            study.searches[task.place - first_search]
+            if task.place >= first_search
+            else needs.places[task.place][0]
+            for task in tasks
         ]
-        predict = [held.series[pinned.prediction(cell)].constants is None for cell in cells]
-        yield TrialsOrder(pinned, tasks, stored, predict)
+        cells = tuple(each for each in subjects if isinstance(each, Cell))
+        # A stopping rule counts from the start.
+        spans = [
+            (cell, range(t.first * t.divisible, t.last)) for t in tasks for cell in needs.places[t.place]
+        ]
+        yield TrialsOrder(
+            needs.held.part(replace(study, cells=cells, text=""), spans), [*zip(tasks, subjects, strict=True)]
+        )

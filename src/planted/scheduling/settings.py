@@ -11,13 +11,11 @@ from ruamel.yaml import YAML
 from planted.errors import InputError
 from planted.machine import cores as all_cores
 from planted.machine import memory
+from planted.places import WORKFLOW
 from planted.scheduling.shards import Machine
-from planted.store.fingerprint import PACKAGE
 from planted.study.reader import read_studies
 from planted.study.resolved import Study
 
-#: The folder of the Snakefile: inside the package in a wheel, and the root of a checkout.
-WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 MAX_NODE_BYTES = 2e12  # for one trial on a cluster, whose nodes cannot be asked in advance
 KEYS = ("studies", "results", "theory", "shard_seconds")
 
@@ -56,8 +54,8 @@ def read_settings(config: Mapping[str, Any]) -> Settings:
     return Settings(tuple(map(_absolute, studies)), _absolute(chosen["results"]), theory, seconds)
 
 
-def read_for_run(paths: Sequence[Path]) -> list[Study]:
-    return read_studies(paths)
+def read_for_run(sources: Sequence[str | Path | Mapping[str, Any]]) -> list[Study]:
+    return read_studies(sources)
 
 
 def machine(cores: int | None, cluster: bool, shard_seconds: float | None = None) -> Machine:

@@ -24,16 +24,16 @@ class Machine:
 
 @dataclass(frozen=True)
 class Task:
-    """Those trials from `first` up to `last` of one cell that the study needs and the store lacks."""
+    """What the store lacks of one search, or of one cell's trials from `first` up to `last`."""
 
     study: int
-    cell: int
+    place: int  # among the study's cells, and then its searches
     first: int
     last: int
     graphs: int  # how many are expected
     seconds: float
     memory: float
-    divisible: bool  # an adaptive cell is not: each batch depends on the ones before
+    divisible: bool  # a search or an adaptive cell is not: each batch depends on the ones before
     guessed: bool = False  # it runs a user's function that has never been timed
 
 
@@ -75,7 +75,7 @@ def divide(tasks: Iterable[Task], machine: Machine) -> list[Shard]:
 
 
 def _place(task: Task) -> tuple[int, int, int]:
-    return task.study, task.cell, task.first
+    return task.study, task.place, task.first
 
 
 def _threads(task: Task, machine: Machine, length: float, shortest: float, total: float) -> int:

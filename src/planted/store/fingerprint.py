@@ -1,37 +1,38 @@
-"""What a stored trial depends on, hashed, so that an edit recomputes the rows it can change and no others.
+"""Which code a stored trial came from, so that only a change that could alter it computes it again.
 
-The modules are found by following imports from a few roots, so none can be forgotten. Comments, docstrings
-and layout are left out, and the hash is the same on every supported Python.
+behaviours.json gives a name to the behaviour of each model with each estimator, and of each metric, and
+holds the hashes of the sources that were seen to have it. While the sources match, that name is the
+fingerprint, so it outlasts every upgrade that changes no number. Once they are edited, their hash is.
+The sources are found by following imports, so none can be forgotten.
 """
 
-import ast
 import json
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from planted.errors import InputError
+from planted.digests import Source, digest, parse_source
 from planted.estimators.catalogue import ESTIMATORS
+from planted.metrics.catalogue import METRICS
 from planted.models.catalogue import MODELS
-from planted.study.resolved import EstimatorSpec
+from planted.places import PACKAGE
 
-PACKAGE = Path(__file__).parents[1]
-TRIALS = "planted.trials.trial"  # samples, estimates and scores
-PREDICTION = "planted.theory.genie.prediction"
-# These two hand out builders. Their own text counts, but not all that they could hand out.
-MODEL_FILES = [model.__module__ for model in MODELS.values()]
-USER = "planted.trials.user"
+BEHAVIOURS = Path(__file__).with_name("behaviours.json")
 NUMPY = ".".join(np.__version__.split(".")[:2])  # random streams may change with the minor version
+HASHED_AS = {"NumPy": "2.4"}  # a name is the hash that its first sources had with this version
+OWN = "own"  # in place of the name of a user's model, estimator or metric
+METRIC = "metric"  # in place of the name of a model
+PASSED = "a function passed from Python"  # nothing says whether it is the one that ran before
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """A hash for each module, file or library that counts, by its name."""
+    """NumPy's version, and either the name of a behaviour or a hash for each module."""
 
     parts: Mapping[str, str]
 
@@ -39,133 +40,101 @@ class Fingerprint:
     def digest(self) -> str:
         return digest(self.parts)
 
-    def differences(self, other: "Fingerprint") -> set[str]:
-        return {name for name in {*self.parts, *other.parts} if self.parts.get(name) != other.parts.get(name)}
+    @cached_property
+    def behaviour(self) -> str:
+        named = "behaviour" in self.parts and PASSED not in self.parts
+        return self.parts["behaviour"] if named else digest({**self.parts, **HASHED_AS})
 
-    def outdated(self) -> bool:
-        """Whether the package or NumPy has changed since. It says nothing of a user's files."""
-        modules = [name for name in self.parts if name.split(".")[0] == "planted"]
-        return any(self.parts[name] != now for name, now in _parts(modules).items())
+    def matches(self, stored: "Fingerprint") -> bool:
+        return (self.behaviour, self.parts["NumPy"]) == (stored.behaviour, stored.parts["NumPy"])
 
+    def keeps_verdicts_of(self, stored: "Fingerprint") -> bool:
+        """Whether it differs only in deciding trials that were undecided, so that the other trials hold."""
+        earlier = shipped()["decides more than"].get(self.behaviour, ())
+        return stored.behaviour in earlier and self.parts["NumPy"] == stored.parts["NumPy"]
 
-def digest(data: object) -> str:
-    """80 bits of the SHA-256 of plain data."""
-    return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:20]
-
-
-def fingerprint(spec: EstimatorSpec) -> Fingerprint:
-    """The code behind an estimator's rows, as it is on disk now."""
-    if spec.use is None:
-        return Fingerprint(_parts(closure([TRIALS, ESTIMATORS[spec.name].__module__, *MODEL_FILES])))
-    home = spec.use.path.parent
-    files, own, ours = [spec.use.path, *spec.use.depends], {}, set[str]()
-    for path in files:  # which grows by the modules beside it that it imports
-        source = _user_source(path)
-        own[f"the file {os.path.relpath(path, home)}"] = source.digest
-        ours.update(_in_package(source))
-        beside = {_path(home, name) for names in source.imports for name in names} - {None, *files}
-        files += [each for each in beside if each and not each.is_relative_to(PACKAGE)]
-    if ours:  # through `planted.recover` it can reach any estimator
-        ours.update(method.__module__ for method in ESTIMATORS.values())
-    return Fingerprint(_parts({USER, *closure([TRIALS, *ours])}) | own)
+    def causes(self, stored: "Fingerprint") -> tuple[str, ...]:
+        """What has changed since."""
+        if PASSED in (*self.parts, *stored.parts):
+            return (PASSED,)
+        if self.parts["NumPy"] != stored.parts["NumPy"]:
+            return ("NumPy",)
+        old = shipped()["sources"] if "behaviour" in stored.parts else stored.parts
+        edited = [
+            name for name, now in self.parts.items() if name.startswith("planted") and old.get(name) != now
+        ]
+        return tuple(edited) or ("planted's own code",)
 
 
-def fingerprints(specs: Iterable[EstimatorSpec]) -> dict[str, Fingerprint]:
-    """By each spec's key. The values of a swept option share one fingerprint."""
-    specs = list(specs)
-    distinct = {(spec.name, spec.use): spec for spec in specs}
-    found = {which: fingerprint(spec) for which, spec in distinct.items()}
-    return {spec.key: found[spec.name, spec.use] for spec in specs}
+def fingerprint(model: str, estimator: str) -> Fingerprint:
+    """Of our code behind a model's trials with an estimator, or behind a `METRIC`, as it is on disk now."""
+    return _fingerprint(model, estimator, text_digest())
 
 
-def prediction_fingerprint() -> Fingerprint:
-    """The code behind the `predicted` column."""
-    return Fingerprint(_parts(closure([PREDICTION, *MODEL_FILES])))
+def fingerprints() -> dict[str, Fingerprint]:
+    """Of every model with every estimator."""
+    text = text_digest()
+    pairs = ((model, estimator) for model in (*MODELS, OWN) for estimator in (*ESTIMATORS, OWN))
+    return {" ".join(pair): _fingerprint(*pair, text) for pair in pairs}
 
 
 def text_digest() -> str:
-    """The package's modules letter for letter, and NumPy's version: far quicker than any fingerprint."""
-    return digest(
-        [NUMPY, *(sha256(path.read_bytes()).hexdigest() for path in sorted(PACKAGE.rglob("[!.]*.py")))]
+    """All the code that a trial can reach, letter for letter: far quicker than parsing it."""
+    later = ("api", "cli", "figures", "pipeline", "results", "scheduling", "store", "study")
+    roots = [path for path in PACKAGE.iterdir() if path.name not in later and path.name != "__init__.py"]
+    files = [file for root in roots for file in ([root] if root.suffix == ".py" else root.rglob("[!.]*.py"))]
+    return sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:20]
+
+
+@lru_cache(maxsize=1)
+def shipped() -> Any:
+    return json.loads(BEHAVIOURS.read_bytes())
+
+
+@lru_cache(maxsize=4096)
+def _fingerprint(model: str, estimator: str, text: str) -> Fingerprint:
+    table = shipped()
+    entry = table["behaviours"].get(f"{model} {estimator}")
+    if not entry or text != table["text"]:
+        found = sources(model, estimator)
+        if not entry or found.items() - table["sources"].items():
+            return Fingerprint(found | {"NumPy": NUMPY, "subject": f"{model} {estimator}"})
+    return Fingerprint({"behaviour": entry["name"], "NumPy": NUMPY})
+
+
+def sources(model: str, estimator: str) -> dict[str, str]:
+    """The hash of each module that counts."""
+    if model == METRIC:
+        roots = [METRICS[estimator].__module__] if estimator != OWN else []
+        return _closure(roots)
+    return _closure(
+        [
+            "planted.trials.trial",
+            MODELS[model].__module__ if model != OWN else "planted.models.users",
+            ESTIMATORS[estimator].__module__ if estimator != OWN else "planted.estimators.users",
+        ]
     )
 
 
-def closure(roots: Iterable[str]) -> set[str]:
+def _closure(roots: Iterable[str]) -> dict[str, str]:
     """The package's modules that `roots` import, at any depth and from anywhere in their text."""
-    found: set[str] = set()
+    found: dict[str, str] = {}
     waiting = list(roots)
     while waiting:
-        name = waiting.pop()
-        if name not in found and (source := _module(name)):
-            found.add(name)
-            waiting += _in_package(source)
-    return found
+        if (name := waiting.pop()) not in found and (path := _path(name)):
+            source = parse_source(path.read_bytes())
+            found[name] = source.digest
+            waiting += _imported(source)
+    return dict(sorted(found.items()))
 
 
-def _parts(modules: Iterable[str]) -> dict[str, str]:
-    sources = {name: _module(name) for name in sorted(modules)}
-    return {name: source.digest if source else "" for name, source in sources.items()} | {"NumPy": NUMPY}
-
-
-@dataclass(frozen=True)
-class _Source:
-    digest: str
-    #: For `import a`, ("a",). For `from a import b`, ("a.b", "a"): the first that is a module is meant.
-    imports: frozenset[tuple[str, ...]]
-
-
-def _in_package(source: _Source) -> Iterator[str]:
+def _imported(source: Source) -> Iterator[str]:
     for names in source.imports:
         if names[-1].split(".")[0] == "planted":
-            yield next((name for name in names if _path(PACKAGE.parent, name)), names[-1])
+            yield next((name for name in names if _path(name)), names[-1])
 
 
-def _user_source(path: Path) -> _Source:
-    try:
-        content = path.read_bytes()
-        return _parse(content) if path.suffix == ".py" else _Source(sha256(content).hexdigest(), frozenset())
-    except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {error}") from None
-
-
-def _module(name: str) -> _Source | None:
-    path = _path(PACKAGE.parent, name)
-    return _parse(path.read_bytes()) if path else None
-
-
-def _path(root: Path, name: str) -> Path | None:
-    base = root.joinpath(*name.split("."))
+@lru_cache(maxsize=4096)
+def _path(name: str) -> Path | None:
+    base = PACKAGE.parent.joinpath(*name.split("."))
     return next((path for path in (base / "__init__.py", base.with_suffix(".py")) if path.is_file()), None)
-
-
-@cache
-def _parse(content: bytes) -> _Source:
-    tree = ast.parse(content)
-    return _Source(digest(_canonical(tree)), frozenset(_imports(tree)))
-
-
-def _imports(tree: ast.AST) -> Iterator[tuple[str, ...]]:
-    """The package has no relative imports: a test sees to that."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((alias.name,) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield from ((f"{node.module}.{alias.name}", node.module) for alias in node.names)
-
-
-def _canonical(node: object) -> object:
-    """A syntax tree as plain data, without the empty fields that newer Pythons add."""
-    if isinstance(node, ast.Constant):
-        return ascii(node.value)
-    if isinstance(node, ast.AST):
-        fields = {name: _canonical(value) for name, value in ast.iter_fields(node)}
-        if isinstance(node, ast.JoinedStr):  # some versions pad a format with empty strings
-            fields["values"] = [part for part in map(_canonical, node.values) if part != "''"]
-        return [type(node).__name__, {name: x for name, x in fields.items() if x not in (None, [])}]
-    if isinstance(node, list):
-        return [_canonical(each) for each in node if not _is_docstring(each)]
-    return node
-
-
-def _is_docstring(node: object) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

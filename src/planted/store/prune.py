@@ -1,14 +1,18 @@
 """The one thing that removes stored trials."""
 
+import json
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from planted.errors import InputError
 from planted.files import UNFINISHED, lock
-from planted.store.index import Pinned, wanted_keys
-from planted.store.segments import STORE, Run, Segment, read_store, rewrite
+from planted.store.fingerprint import OWN, fingerprints
+from planted.store.index import StoredTrials
+from planted.store.segments import STORE, Segment, Stretch, read_store, rewrite
+from planted.store.versioned import Versioned, changed
 from planted.study.resolved import Study
 
 
@@ -20,23 +24,16 @@ def prune(results: Path, keep: Sequence[Study] = (), dry_run: bool = False) -> s
     store = results / STORE
     if not store.is_dir():
         raise InputError(f"{results} has no store of trials")
-    wanted = set(wanted_keys([Pinned.now(study) for study in keep]))
-    current: dict[str, bool] = {}
+    is_kept = _used_by(keep) if keep else _current()
     kept = dropped = damaged = 0
 
     def sifted(segment: Segment) -> Segment:
         nonlocal kept, dropped, damaged
-        for digest in segment.fingerprints.keys() - current.keys():
-            current[digest] = not segment.fingerprints[digest].outdated()
-        runs: list[Run] = []
-        for run in segment.runs:
-            if run.key in wanted if keep else current[run.key.fingerprint]:
-                runs.append(run._replace(rows=run.rows.copy()))
-                kept += len(run.rows)
-            else:
-                dropped += len(run.rows)
+        stretches = [each for each in segment.stretches if len(each.rows) and is_kept(each)]
+        kept += (count := sum(len(each.rows) for each in stretches))
+        dropped += sum(len(each.rows) for each in segment.stretches) - count
         damaged += segment.damaged
-        return segment._replace(runs=runs)
+        return segment._replace(stretches=stretches)
 
     with lock(results):
         segments = map(sifted, read_store(store))
@@ -52,3 +49,29 @@ def prune(results: Path, keep: Sequence[Study] = (), dry_run: bool = False) -> s
                     shelf.rmdir()
     verbs = ("Would keep", "remove") if dry_run else ("Kept", "removed")
     return f"{verbs[0]} {kept:,} trials, and {verbs[1]} {dropped:,} trials and {damaged:,} damaged files."
+
+
+def _used_by(studies: Sequence[Study]) -> Callable[[Stretch], bool]:
+    stored = [StoredTrials(Versioned.now(study)) for study in studies]
+    return lambda stretch: any(each.wants(*stretch.key) and each.usable(stretch) for each in stored)
+
+
+def _current() -> Callable[[Stretch], bool]:
+    code = fingerprints()
+
+    @cache
+    def edited(inputs: str) -> set[str]:
+        """A function whose file is not where it was may have moved, or be a co-author's: it is spared."""
+        return {
+            name
+            for name, (home, used) in json.loads(inputs).items()
+            if Path(home, name.rpartition(":")[0]).is_file() and changed(used, Path(home))
+        }
+
+    def is_current(stretch: Stretch) -> bool:
+        names = [text.partition("(")[0] for text in (stretch.key.cell, stretch.key.estimator)]
+        now = code.get(" ".join(OWN if ".py" in name else name for name in names))
+        holds = now and (now.matches(stretch.fingerprint) or now.keeps_verdicts_of(stretch.fingerprint))
+        return bool(holds) and not edited(stretch.inputs) - stretch.metrics.keys()
+
+    return is_current

@@ -1,16 +1,22 @@
 """Reading YAML 1.2 without losing what was typed: `0.29` stays text until its key is known."""
 
+import json
+import math
 import re
-from itertools import pairwise
+from collections.abc import Mapping
+from io import StringIO
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from planted.errors import InputError
+from planted.study import limits
 
 NUMERAL = re.compile(r"[-+]?(\d[\d_]*/\d[\d_]*|(\d[\d_]*\.?\d*|\.\d+)([eE][-+]?\d+)?)")
 
@@ -19,24 +25,67 @@ class Numeral(str):
     """An unquoted number, as it was typed. It is a number where one is wanted and text where text is."""
 
 
-def load_document(path: Path) -> Any:
-    """The file's mappings and lists, with every scalar as text, a `Numeral`, a bool or None."""
+def load_document(path: Path) -> tuple[Any, str]:
+    """The file's mappings and lists, with every scalar as text, a `Numeral`, a bool or None; and its text."""
     try:
-        # Text copied from a web page has no-break spaces, which YAML would take for letters.
-        return parse(path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" "))
+        with path.open("rb") as file:
+            content = file.read(limits.MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
+    if len(content) > limits.MAX_FILE_BYTES:
+        raise InputError(f"is larger than {limits.MAX_FILE_BYTES / 1e6:g} MB, the limit for a study")
+    try:
+        text = content.decode(json.detect_encoding(content))  # YAML has the same marks and encodings
+    except UnicodeError as error:
+        raise InputError(f"is not UTF-8 text: {error}") from None
+    # Text copied from a web page has no-break spaces, which YAML would take for letters.
+    return parse(text.replace("\N{NO-BREAK SPACE}", " ")), text
 
 
-def parse(text: str | bytes) -> Any:
+def parse(text: str) -> Any:
     yaml = YAML(typ="safe", pure=True)
-    yaml.Constructor = _Constructor
+    yaml.Constructor, yaml.max_depth = _Constructor, limits.MAX_DEPTH
     try:
         return yaml.load(text)
+    except MaxDepthExceededError:
+        raise InputError(f"is nested more than {limits.MAX_DEPTH} deep") from None
     except MarkedYAMLError as error:
         raise InputError(_syntax(error)) from None
     except YAMLError as error:
-        raise InputError(f"is not UTF-8 text: {str(error).splitlines()[0]}") from None
+        raise InputError(f"is not text: {str(error).splitlines()[0]}") from None
+
+
+def plain(value: Any) -> Any:
+    """What a Python caller gave, with NumPy's and Python's other sequences as lists."""
+    if isinstance(value, Mapping):
+        return {key: plain(each) for key, each in value.items()}
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if isinstance(value, list | tuple | range):
+        return list(map(plain, value))
+    return str(value) if isinstance(value, Path) else value
+
+
+def as_text(document: Any) -> str:
+    """The study file that says the same as a Python caller's mapping."""
+
+    def name(value: Any) -> str:
+        module = str(getattr(value, "__module__", "")).rpartition(".")[2]
+        return f"{module}.py:{getattr(value, '__name__', '')}" if callable(value) else str(value)
+
+    yaml = YAML(typ="safe", pure=True)
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    yaml.dump(json.loads(json.dumps(document, default=name, skipkeys=True)), text := StringIO())
+    return text.getvalue()
+
+
+def _size(node: Node, sizes: dict[int, float]) -> float:
+    """How many values there are with every alias written out. One that holds itself has no end."""
+    if id(node) not in sizes and not isinstance(node, ScalarNode):
+        sizes[id(node)] = math.inf
+        children = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
+        sizes[id(node)] = 1 + sum(_size(child, sizes) for child in children)
+    return sizes.get(id(node), 1)
 
 
 def _syntax(error: MarkedYAMLError) -> str:
@@ -51,6 +100,11 @@ def _syntax(error: MarkedYAMLError) -> str:
 
 
 class _Constructor(SafeConstructor):
+    def construct_document(self, node: Node) -> Any:
+        if _size(node, {}) > limits.MAX_FILE_VALUES:
+            raise InputError(f"its aliases stand for more than {limits.MAX_FILE_VALUES:,} values")
+        return super().construct_document(node)
+
     def construct_text(self, node: ScalarNode) -> str:
         return (
             Numeral(node.value) if node.style is None and NUMERAL.fullmatch(node.value) else str(node.value)

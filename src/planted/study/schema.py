@@ -5,6 +5,8 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cache, reduce
+from operator import or_
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -17,26 +19,37 @@ from pydantic import (
     Tag,
     ValidationError,
     WithJsonSchema,
+    create_model,
     model_validator,
 )
 from pydantic.json_schema import GenerateJsonSchema
 
 from planted.errors import InputError
 from planted.estimators.catalogue import ESTIMATORS
+from planted.metrics.catalogue import METRICS
+from planted.models import checks
+from planted.models.base import Model
 from planted.models.catalogue import MODELS
+from planted.models.declared import Declared
 from planted.models.numbers import exact, nine_digits
 from planted.names import suggestion
 from planted.study import limits
 from planted.study.document import NUMERAL
+from planted.study.formulas import Formula, number_or_formula
+from planted.study.grids import WHOLE
 
 T = TypeVar("T")
 S = TypeVar("S", bound=BaseModel)
 
 
-def _number(value: object) -> Fraction:
+def _unbracketed(value: T) -> T:
     if isinstance(value, str) and re.fullmatch(r"([\d./]+, +)+[\d./]+", value):
         raise ValueError(f"write a list in brackets: [{value}]")
-    return exact(value, "it")
+    return value
+
+
+def _number(value: object) -> Fraction:
+    return exact(_unbracketed(value), "it")
 
 
 def _ungrouped(value: T) -> T:
@@ -60,7 +73,9 @@ def _whole(low: int, high: int) -> Callable[[object], int]:
 
 def _model(value: object) -> str:
     if str(value).lower() not in MODELS:
-        raise ValueError(f"there is no model {value}; {suggestion(value, MODELS)}")
+        own = ".py" in str(value) or callable(value)
+        hint = f"for your own, write {{use: {value}, k: 2}}" if own else suggestion(value, MODELS)
+        raise ValueError(f"there is no model {value}; {hint}")
     return str(value).lower()
 
 
@@ -75,9 +90,13 @@ def _shape(value: object) -> str:
     return "<list>" if isinstance(value, list | tuple) else "<one>"
 
 
+def _axis_shape(value: object) -> str:
+    return "<search>" if isinstance(value, Mapping) and value.keys() & {"find", "within"} else _shape(value)
+
+
 def _rho_shape(value: object) -> str:
     first = value[0] if isinstance(value, list) and value else value
-    if isinstance(first, Mapping) and not {"from", "to", "steps"} & first.keys():
+    if isinstance(first, Mapping) and not {"from", "to", "steps", "find"} & first.keys():
         return "<shares>" if first is value else "<list of shares>"
     return "<numbers>"
 
@@ -99,10 +118,15 @@ def _one_or_mapping(value: object) -> str:
 
 _NUMBER_SCHEMA = WithJsonSchema({"type": ["number", "string"], "pattern": f"^{NUMERAL.pattern}$"})
 Number = Annotated[Fraction, PlainValidator(_number), _NUMBER_SCHEMA]
+Value = Annotated[
+    Fraction | Formula,
+    PlainValidator(lambda value: number_or_formula(_unbracketed(value))),
+    WithJsonSchema({"type": ["number", "string"], "not": {"type": "string", "pattern": r"^[\d.]+,"}}),
+]
 Steps = Annotated[int, PlainValidator(_whole(1, limits.MAX_CELLS)), _NUMBER_SCHEMA]
 Count = Annotated[int, PlainValidator(_whole(1, limits.MAX_TRIALS)), _NUMBER_SCHEMA]
 Seed = Annotated[int, PlainValidator(_whole(0, limits.MAX_SEED)), _NUMBER_SCHEMA]
-Model = Annotated[str, PlainValidator(_model), WithJsonSchema({"enum": list(MODELS)})]
+ModelName = Annotated[str, PlainValidator(_model), WithJsonSchema({"enum": list(MODELS)})]
 Some = Annotated[list[T], Field(min_length=1)]
 OneOrSome = Annotated[
     Annotated[T, Tag("<one>")] | Annotated[Some[T], Tag("<list>")], Discriminator(_one_or_list)
@@ -123,6 +147,8 @@ class Section(BaseModel):
         for key, value in data.items():
             if ":" in str(key):
                 raise ValueError(f"put a space after the colon in {key}")
+            if str(key).count(")") > str(key).count("("):
+                raise ValueError(f"a comma split the formula that ends in {key}; put it in quotes")
             if key in ESTIMATORS and cls is Entry and not data.keys() & {"name", "use"}:
                 raise ValueError(f"write {key} alone, or with options as {{name: {key}, option: value}}")
             if key not in known and cls.model_config["extra"] == "forbid":
@@ -164,22 +190,49 @@ Sweep = Annotated[
 ]
 
 
+class Find(Section):
+    """Search for the value at which each estimator's success rate crosses a level."""
+
+    find: Number
+    """The level, such as 1/2."""
+    start: Value = Field(alias="from")
+    to: Value
+    within: Value
+    """Half the width of the 95% interval at which to stop."""
+
+    @model_validator(mode="after")
+    def _attainable(self) -> Self:
+        if not 0 < self.find < 1:
+            raise ValueError(f"find is a success rate between 0 and 1, not {float(self.find):g}")
+        return self
+
+
 class Shares(Section):
     """The communities' expected shares of the vertices, which add up to 1."""
 
-    shares: list[Number]
+    shares: Some[Value]
 
 
-Rho = Annotated[
-    Annotated[Sweep[Number], Tag("<numbers>")]
-    | Annotated[Shares, Tag("<shares>")]
-    | Annotated[list[Shares], Tag("<list of shares>")],
-    Discriminator(_rho_shape),
+Axis = Annotated[
+    Annotated[Value, Tag("<one>")]
+    | Annotated[Some[Value], Tag("<list>")]
+    | Annotated[Range, Tag("<mapping>")]
+    | Annotated[Find, Tag("<search>")],
+    Discriminator(_axis_shape),
 ]
-Matrix = Some[Some[Number]]
-Matrices = Annotated[
-    Annotated[Matrix, Tag("<one>")] | Annotated[Some[Matrix], Tag("<list>")], Discriminator(_matrix_shape)
-]
+Matrix = Some[Some[Value]]
+_KINDS: dict[str, Any] = {
+    "number": Axis,
+    "shares": Annotated[
+        Annotated[Axis, Tag("<numbers>")]
+        | Annotated[Shares, Tag("<shares>")]
+        | Annotated[list[Shares], Tag("<list of shares>")],
+        Discriminator(_rho_shape),
+    ],
+    "matrix": Annotated[
+        Annotated[Matrix, Tag("<one>")] | Annotated[Some[Matrix], Tag("<list>")], Discriminator(_matrix_shape)
+    ],
+}
 
 
 class Solve(Section):
@@ -191,38 +244,46 @@ class Solve(Section):
     """Which solution to take: above or below the parameter that it is compared with."""
 
 
-class Grid(Section):
-    """Each parameter is a number, a list or a range. The cells are their product."""
+class AnyGrid(Section):
+    """Each parameter is a number, a formula, a list, a range or a search. The cells are their product."""
 
-    n: Annotated[Sweep[Number], BeforeValidator(_ungrouped)] | None = None
-    """The number of vertices."""
-    rho: Rho | None = None
-    """The share of community 0, or {shares: [...]} for three communities or more."""
-    t: Sweep[Number] | None = None
-    """cpds, csbm: a pair is revealed with probability t·log n/n."""
-    a: Sweep[Number] | None = None
-    """pds: the edge probability inside the planted set is a·log n/n."""
-    a1: Sweep[Number] | None = None
-    """sbm: the edge probability inside community 0 is a1·log n/n."""
-    a2: Sweep[Number] | None = None
-    """sbm: the edge probability inside community 1 is a2·log n/n."""
-    b: Sweep[Number] | None = None
-    """pds, sbm: every other edge probability is b·log n/n."""
-    p: Sweep[Number] | None = None
-    """cpds: the edge probability inside the planted set."""
-    p1: Sweep[Number] | None = None
-    """csbm: the edge probability inside community 0."""
-    p2: Sweep[Number] | None = None
-    """csbm: the edge probability inside community 1."""
-    q: Sweep[Number] | None = None
-    """cpds, csbm: every other edge probability."""
-    P: Matrices | None = None
-    """csbm: the symmetric matrix of edge probabilities, or a list of them."""
-    Q: Matrices | None = None
-    """sbm: the edge probabilities are Q·log n/n. A symmetric matrix, or a list of them."""
-    signal: Sweep[Number] | None = None
+    signal: Axis | None = None
     """Stands in place of one parameter, which is solved for. The threshold is at 1."""
     solve: Solve | None = None
+
+
+class OwnGrid(AnyGrid):
+    """The parameters of your own model: n, and those that its function takes."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Axis] = Field(init=False)
+
+    n: Annotated[Axis, BeforeValidator(_ungrouped)] | None = None
+
+
+@cache
+def _grid_shape(family: type[Model] | None) -> type[AnyGrid]:
+    if family is None:
+        return OwnGrid
+
+    def field(name: str, each: Declared) -> Any:
+        shape = Annotated[Axis, BeforeValidator(_ungrouped)] if name in WHOLE else _KINDS[each.kind]
+        return shape | None, Field(None, description=each.meaning)
+
+    fields = {name: field(name, each) for name, each in family.declared.items()}
+    return create_model(f"{family.name}-grid", __base__=AnyGrid, __doc__=AnyGrid.__doc__, **fields)
+
+
+@cache
+def _grids_shape(family: type[Model] | None) -> Any:
+    grids: Any = OneOrSome
+    return create_model("Grids", parameters=(grids[_grid_shape(family)], ...))
+
+
+def validate_grids(grids: object, family: type[Model] | None) -> list[dict[str, Any]]:
+    """What each grid gives, for one of our models or else for the user's."""
+    checked = listed(validate(_grids_shape(family), {"parameters": grids}).parameters)
+    return [{name: value for name, value in grid if value is not None} for grid in checked]
 
 
 def _scalar(value: object) -> object:
@@ -238,6 +299,7 @@ def _use(value: object) -> object:
 
 
 Scalar = Annotated[Any, PlainValidator(_scalar), WithJsonSchema({"type": ["number", "string", "boolean"]})]
+Use = Annotated[str | Callable[..., Any], PlainValidator(_use), WithJsonSchema({"type": "string"})]
 _NAME_SCHEMA = WithJsonSchema({"enum": list(ESTIMATORS)})
 
 
@@ -249,31 +311,72 @@ class Entry(Section):
 
     name: Annotated[str, _NAME_SCHEMA] | None = None
     """One of ours."""
-    use: (
-        Annotated[str | Callable[..., Any], PlainValidator(_use), WithJsonSchema({"type": "string"})] | None
-    ) = None
+    use: Use | None = None
     """Your own, as file.py:function. The path is relative to the study file."""
     depends: OneOrSome[str] | None = None
-    """Other files whose contents your function's results depend on."""
+    """Files that it reads without Python's help, as through another program."""
     label: str | None = None
     """Its name in tables and figures."""
 
 
-class Adaptive(Section):
-    """Run each estimator in each cell until its 95% interval is narrow enough."""
+class OwnModel(Section):
+    """A model of your own."""
 
-    half_width: Number
+    use: Use
+    """file.py:function, where function(rng, n, **parameters) returns a graph and its labels."""
+    k: Annotated[int, PlainValidator(_whole(2, checks.MAX_COMMUNITIES)), _NUMBER_SCHEMA]
+    """The number of communities."""
+    planted: bool = False
+    """Whether label 0 names a set that must be found itself, with no relabelling."""
+    signal: Use | None = None
+    """file.py:function, where function(n, **parameters) is 1 at the threshold."""
+    depends: OneOrSome[str] | None = None
+
+
+class OwnMetric(Section):
+    """A metric of your own."""
+
+    use: Use
+    """file.py:function, where function(labels, truth) returns a number."""
+    label: str | None = None
+    """Its column in the tables."""
+    depends: OneOrSome[str] | None = None
+
+
+class Success(Section):
+    """What counts as a success."""
+
+    errors: Value = Fraction(0)
+    """The most misclassified vertices, as a number or a formula such as 0.01*n."""
+
+
+class Adaptive(Section):
+    """Stop each estimator in each cell once its 95% interval is narrow, or it has failed often enough."""
+
+    half_width: Number | None = None
     """Half the width of the interval at which to stop."""
+    failures: Count | None = None
+    """The number of failures at which to stop."""
     max: Count
     """The most trials to run."""
 
     @model_validator(mode="after")
     def _attainable(self) -> Self:
-        if not 0 < self.half_width < 0.5:
+        if (self.half_width is None) == (self.failures is None):
+            raise ValueError("give either half_width or failures beside max")
+        if self.half_width is not None and not 0 < self.half_width < 0.5:
             raise ValueError(f"half_width must lie between 0 and 0.5, not {float(self.half_width):g}")
         return self
 
 
+Metric = Annotated[
+    Annotated[str, WithJsonSchema({"enum": list(METRICS)}), Tag("<one>")]
+    | Annotated[OwnMetric, Tag("<mapping>")],
+    Discriminator(_one_or_mapping),
+]
+Metrics = Annotated[
+    Annotated[Metric, Tag("<one>")] | Annotated[list[Metric], Tag("<list>")], Discriminator(_one_or_list)
+]
 Estimator = Annotated[
     Annotated[str, _NAME_SCHEMA, Tag("<one>")] | Annotated[Entry, Tag("<mapping>")],
     Discriminator(_one_or_mapping),
@@ -283,59 +386,49 @@ Trials = Annotated[
 ]
 
 
-class Figure(Section):
-    """One figure, with a panel or a copy for each value of the sweeps that are not on its axes."""
-
-    kind: Literal["diagram", "curves", "errors", "time", "difference", "scaling", "uncensored"]
-    x: str | None = None
-    """A swept parameter or option, or signal. The default follows from the sweeps."""
-    y: str | None = None
-    """The second axis of a diagram."""
-    estimators: Some[str] | None = None
-    """The labels to show. The default is all of them; a difference takes two, and draws A − B."""
-    lines: Literal["n", "estimator"] | None = None
-    """Where n is swept, what the lines of one panel differ in. The default is n."""
-    title: str | None = None
-    caption: str | None = None
-
-
 class StudyFile(Section):
-    """A study of exact recovery: models, the estimators to run on them, and how many trials."""
+    """A study of recovery: models, the estimators to run on them, and how many trials."""
 
     title: str | None = None
     """The heading of its figures. The default is the file's name."""
     caption: str = ""
     """Your own words on the study, for the report."""
-    model: Model
-    parameters: OneOrSome[Grid]
+    model: Annotated[
+        Annotated[ModelName, Tag("<one>")] | Annotated[OwnModel, Tag("<mapping>")],
+        Discriminator(_one_or_mapping),
+    ]
+    variables: dict[str, Axis] = {}
+    """Names for formulas to use. They are swept like parameters, and are columns of the tables."""
+    parameters: Any
     """One grid, or a list of grids whose cells are joined."""
     solve: Solve | None = None
     estimators: OneOrSome[Estimator]
+    metrics: Metrics = []
+    """What to measure of each labelling, beside its errors."""
+    success: Success = Field(default_factory=lambda: Success.model_construct())
     trials: Trials
-    """A fixed number, or {half_width, max}."""
+    """A fixed number, {half_width, max} or {failures, max}. With a search, the most for each search."""
     seed: Seed = 0
-    figures: Some[Figure] | None = None
+    figures: Some[Any] | None = None
     """The figures to draw, in place of those that follow from the sweeps."""
+    style: dict[str, Any] | None = None
+    """How every figure looks."""
 
 
-class Estimators(Section):
-    """The argument of the Python functions that is written as in a study."""
+class Simulation(Section):
+    """The arguments of the Python functions that are written as in a study."""
 
     estimators: OneOrSome[Estimator]
-
-
-class Run(Section):
-    """The other arguments of `simulate`."""
-
-    trials: Trials
-    seed: Seed
-    jobs: Annotated[int, PlainValidator(_whole(1, 4096))]
+    metrics: Metrics = []
+    trials: Trials = 1
+    seed: Seed = 0
+    jobs: Annotated[int, PlainValidator(_whole(1, 4096))] = 1
 
 
 def _misplaced(key: str, section: type[Section]) -> str | None:
-    if section is StudyFile and key in Grid.model_fields:
+    if section is StudyFile and any(key in (*family.declared, "signal") for family in MODELS.values()):
         return "indent it under parameters"
-    if section is Grid and key in StudyFile.model_fields:
+    if issubclass(section, AnyGrid) and key in StudyFile.model_fields:
         return "it belongs at the top level, unindented"
     return None
 
@@ -344,6 +437,7 @@ _PLAIN_WORDS = {
     "missing": "this key is required",
     "too_short": "the list is empty",
     "list_type": "expected a list, such as [1, 2]",
+    "dict_type": "expected lines of `key: value`",
     "string_type": "expected text; put it in quotes",
 }
 
@@ -364,8 +458,19 @@ def validate(shape: type[S], data: object) -> S:
     raise InputError(f"{key.removeprefix('.')}: {cause.removeprefix('it ')}" if key else cause)
 
 
-def json_schema() -> str:
-    return json.dumps(StudyFile.model_json_schema(schema_generator=_ForEditors), indent=1, ensure_ascii=False)
+def json_schema(figure: dict[str, Any], style: dict[str, Any]) -> str:
+    """For editors, given the schemas of a figure and of a style."""
+    grids: Any = reduce(or_, map(_grid_shape, [*MODELS.values(), None]))
+    shape = create_model(
+        "Study",
+        __base__=StudyFile,
+        __doc__=StudyFile.__doc__,
+        parameters=(grids | list[grids], StudyFile.model_fields["parameters"]),
+    )
+    found = shape.model_json_schema(schema_generator=_ForEditors)
+    found["properties"]["figures"]["items"] = figure
+    found["properties"]["style"] |= style
+    return json.dumps(found, indent=1, ensure_ascii=False)
 
 
 class _ForEditors(GenerateJsonSchema):

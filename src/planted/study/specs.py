@@ -1,30 +1,27 @@
-"""From a list of estimators to one spec for each value of each swept option."""
+"""From the lists of estimators and metrics to one spec for each, and for each value of a swept option."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from planted.errors import InputError
 from planted.estimators.catalogue import ESTIMATORS
+from planted.metrics.catalogue import METRICS
 from planted.models.base import Model
 from planted.models.numbers import exact
 from planted.names import suggestion
 from planted.study import limits
-from planted.study.document import Numeral
-from planted.study.resolved import EstimatorSpec, Option
-from planted.study.schema import Entry, Estimators, Range, listed, validate
-from planted.study.userfiles import find_function
+from planted.study.document import Numeral, plain
+from planted.study.resolved import Cell, EstimatorSpec, MetricSpec, Option, Study, columns
+from planted.study.schema import Entry, OwnMetric, Range, Simulation, listed, validate
+from planted.usercode.finding import find_function
 
 
-def resolve_estimators(
-    entries: Sequence[str | Entry], cells: Sequence[Model], folder: Path
-) -> tuple[EstimatorSpec, ...]:
-    """The specs, in the order of their entries, once it is sure that they differ and apply to every cell."""
+def resolve_estimators(entries: Sequence[str | Entry], folder: Path) -> tuple[EstimatorSpec, ...]:
+    """The specs, in the order of their entries, once it is sure that they differ."""
     sweeps = [_sweep(Entry(name=entry) if isinstance(entry, str) else entry, folder) for entry in entries]
     specs = tuple(spec for sweep in sweeps for spec in sweep)
     if len(specs) > limits.MAX_ESTIMATORS:
@@ -36,45 +33,76 @@ def resolve_estimators(
                 f"entries {first + 1} ({sweeps[first][0].name}) and {place + 1} ({spec.name}) are both "
                 f"labelled {spec.label}; give one a label of its own"
             )
-    files: dict[str, Path] = {}
-    for path in (spec.use.path for spec in specs if spec.use):
-        if (other := files.setdefault(path.name, path)) != path:
-            raise InputError(f"{other} and {path} would share their trials, which go by name; rename one")
     labels: dict[str, str] = {}
-    kinds = {(cell.k, cell.n, getattr(cell, "alpha", 1)): cell for cell in cells}.values()
     for spec in specs:
         if labels.setdefault(spec.key, spec.label) != spec.label:
             raise InputError(f"{labels[spec.key]} and {spec.label} are the same estimator, {spec.key}")
-        if taken := sorted(dict(spec.options).keys() & (limits.COLUMNS | cells[0].parameters.keys())):
-            raise InputError(
-                f"{spec.label} cannot have an option {taken[0]}, which is a column of the tables"
-            )
-        for cell in kinds if spec.name in ESTIMATORS else ():
-            ESTIMATORS[spec.name].check(cell, **dict(spec.options))
     return specs
 
 
-def python_estimators(entries: object, model: Model) -> tuple[EstimatorSpec, ...]:
-    """The same for what a Python caller passes, where functions and NumPy values may stand too."""
+def resolve_metrics(entries: Sequence[str | OwnMetric], folder: Path) -> tuple[MetricSpec, ...]:
+    specs = []
+    for entry in entries:
+        if isinstance(entry, OwnMetric):
+            use = find_function(
+                entry.use, folder, ("labels", "truth"), (), listed(entry.depends or []), entry.label
+            )
+            specs.append(MetricSpec(use.name, _label(entry.label, use.function), use))
+        elif (name := entry.lower()) in METRICS:
+            specs.append(MetricSpec(name, name))
+        else:
+            raise _unknown("metric", entry, METRICS)
+    if len({spec.name for spec in specs}) < len(specs):
+        raise InputError("a metric is listed twice")
+    return tuple(specs)
 
-    def plain(entry: object) -> object:
-        if isinstance(entry, Mapping):
-            arrays = {key: x.tolist() for key, x in entry.items() if isinstance(x, np.ndarray | np.generic)}
-            return {**entry, **arrays}
-        return {"use": entry} if callable(entry) else entry
 
-    given = [*map(plain, entries)] if isinstance(entries, list | tuple) else plain(entries)
-    return resolve_estimators(listed(validate(Estimators, {"estimators": given}).estimators), [model], Path())
+def check_applicable(
+    specs: Sequence[EstimatorSpec], models: Sequence[Model], almost_exact: bool = False
+) -> None:
+    """Refuse, with the reason, an estimator that cannot run on one of the models."""
+    for spec in specs:
+        if almost_exact and not spec.method.gives_labels:
+            raise InputError(
+                f"{spec.name} says only whether recovery is exact, so success cannot allow errors"
+            )
+        check, options = spec.method.check, dict(spec.options)
+        for model in models if spec.use is None else ():
+            check(model, **options)
+
+
+def check_names(study: Study, cells: Sequence[Cell]) -> None:
+    """Refuse names that would stand for two things, in the store or in the tables."""
+    files: dict[str, Path] = {}
+    for path in (use.path for use in study.functions if use.path):
+        if (other := files.setdefault(path.name, path)) != path:
+            raise InputError(f"{other} and {path} would share their trials, which go by name; rename one")
+    taken = {*limits.COLUMNS, *columns(cells)}
+    for metric in study.metrics:
+        for name in (metric.label, f"{metric.label}_low", f"{metric.label}_high"):
+            if name in taken:
+                raise InputError(f"metrics: the tables have a column {name} already; give the metric a label")
+            taken.add(name)
+
+
+def python_arguments(**given: Any) -> Simulation:
+    """What a Python caller passes, where a bare function or a NumPy value may stand too."""
+
+    def entries(value: Any) -> Any:
+        return (
+            [*map(entries, value)]
+            if isinstance(value, list)
+            else {"use": value}
+            if callable(value)
+            else value
+        )
+
+    return validate(Simulation, {name: entries(value) for name, value in plain(given).items()})
 
 
 def _sweep(entry: Entry, folder: Path) -> list[EstimatorSpec]:
     """One spec for each combination of the options' values. Equal y1 and y2 are left out."""
     spec = _named(entry, folder)
-    if entry.label is not None:
-        spec = replace(spec, label=entry.label)
-    if not spec.label.strip() or not spec.label.isprintable():
-        raise InputError(f"the label {spec.label!r} must be one line of text")
-    _check_inert(spec.label, "the label")
     options = entry.model_extra or {}
     if (count := math.prod(map(_length, options.values()))) > limits.MAX_ESTIMATORS:
         raise InputError(f"{spec.label} sweeps {count:,} settings; the limit is {limits.MAX_ESTIMATORS:,}")
@@ -90,29 +118,30 @@ def _sweep(entry: Entry, folder: Path) -> list[EstimatorSpec]:
 def _named(entry: Entry, folder: Path) -> EstimatorSpec:
     if (entry.name is None) == (entry.use is None):
         raise InputError("give each estimator either a name (one of ours) or use (your own function)")
-    if isinstance(entry.use, str):
-        use = find_function(entry.use, listed(entry.depends or []), folder, entry.model_extra or {})
-        return EstimatorSpec(f"{use.path.name}:{use.function}", use.function, use=use)
-    if entry.depends is not None:
+    if entry.depends is not None and not isinstance(entry.use, str):
         raise InputError("depends goes with use: file.py:function")
     if entry.use is not None:
-        return _callable(entry.use, entry.label)
-    name = str(entry.name).lower()
+        takes, options = ("graph", "model", "rng"), entry.model_extra or {}
+        use = find_function(entry.use, folder, takes, options, listed(entry.depends or []), entry.label)
+        return EstimatorSpec(use.name, _label(entry.label, use.function), use=use)
+    if (name := str(entry.name).lower()) not in ESTIMATORS:
+        raise _unknown("estimator", str(entry.name), ESTIMATORS)
+    return EstimatorSpec(name, _label(entry.label, name))
+
+
+def _unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     if "," in name:
-        raise InputError(f"write a list in brackets: [{entry.name}]")
-    if name not in ESTIMATORS:
-        hint = f"for your own, write {{use: {entry.name}}}" if ".py" in name else suggestion(name, ESTIMATORS)
-        raise InputError(f"there is no estimator {entry.name}; {hint}")
-    return EstimatorSpec(name, name)
+        return InputError(f"write a list in brackets: [{name}]")
+    hint = f"for your own, write {{use: {name}}}" if ".py" in name else suggestion(name.lower(), known)
+    return InputError(f"there is no {kind} {name}; {hint}")
 
 
-def _callable(function: Callable[..., Any], label: str | None) -> EstimatorSpec:
-    """Named as a study would name it, so that it draws the same random numbers there."""
-    name = getattr(function, "__name__", type(function).__name__)
-    # Lambdas, closures and partials share their names, so only a label can tell two apart.
-    own = name if getattr(function, "__qualname__", "").isidentifier() else label or name
-    module = str(getattr(function, "__module__", None)).rpartition(".")[2]
-    return EstimatorSpec(f"{module}.py:{own}", name, function=function)
+def _label(given: str | None, default: str) -> str:
+    label = default if given is None else str(given)
+    if not label.strip() or not label.isprintable():
+        raise InputError(f"the label {label!r} must be one line of text")
+    _check_inert(label, "the label")
+    return label
 
 
 def _length(sweep: Any) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
 from planted.arrays import Floats
-from planted.study.resolved import Budget
+from planted.study.resolved import Stopping
 from planted.trials.series import FAILURE, MISSING, SUCCESS, Series
 
 
@@ -30,15 +30,17 @@ def rate_interval(successes: ArrayLike, undecided: ArrayLike, trials: ArrayLike)
     return interval(successes, trials)[0], interval(np.add(successes, undecided), trials)[1]
 
 
-def trials_needed(series: Series, budget: Budget) -> int:
+def trials_needed(series: Series, stopping: Stopping) -> int:
     """The trial count at which the rule stops or, if trials before it are missing, the least it could be.
 
     The rule looks after every batch, and stops when the intervals for "success" and for "not failure" are
     both narrow. It reads trials in order, so whatever else the series holds makes no difference.
     """
-    if budget.half_width is None:
-        return budget.max
-    looks, limits = schedule(budget.max, budget.half_width)
+    if stopping.failures is not None:
+        return trials_for_failures(series, stopping.failures, stopping.max)
+    if stopping.half_width is None:
+        return stopping.max
+    looks, limits = schedule(stopping.max, stopping.half_width)
     trials = rarer = 0
     # The count of the rarer outcome never falls, so the looks whose limit it exceeds can be skipped.
     while (look := looks[bisect_left(limits, rarer)]) > trials:

@@ -1,52 +1,66 @@
 """One trial: sample a graph, run each method on it, and score the answers. All stored rows start here."""
 
-from collections.abc import Mapping
-
-import numpy as np
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from planted.arrays import Array, Labels
 from planted.errors import InputError, NotConverged
 from planted.estimators.base import Estimator, Method, Oracle, Outcome, Verdict
 from planted.graphs.graph import Graph
-from planted.metrics.matching import count_errors
+from planted.metrics.confusion import Confusion
 from planted.models.base import Model
 from planted.seeds import Stream, estimator_stream, trial_stream
 from planted.trials import clock
-from planted.trials.series import MISSING, OUTCOMES, ROW
+from planted.trials.series import FAILURE, MISSING, OUTCOMES, SUCCESS
+from planted.usercode.calling import current_trial
+
+#: A metric, from the confusion of the labels with the truth, or from those two themselves.
+Scorer = Callable[[Confusion, Array, Labels, Stream], float]
 
 
-def judge(
-    method: Method, model: Model, graph: Graph, truth: Labels, stream: Stream
-) -> tuple[Outcome, Labels | None]:
-    """A method's outcome on one graph, and its labelling if it has one."""
-    return _score(_answer(method, graph, truth, stream), model, truth)[:2]
+class Trial(NamedTuple):
+    model: Model
+    seed: int
+    number: int
+
+    def __str__(self) -> str:
+        return f"trial {self.number} of {self.model}, seed {self.seed}"
 
 
-def run_trials(model: Model, seed: int, methods: Mapping[str, Method], trials: range) -> Array:
-    """A `ROW` for each trial and method. `methods` are named by the keys of their specs."""
-    rows = []
-    for trial in trials:
-        graph, truth = model.draw(trial_stream(model, seed, trial))
+def run_trial(
+    trial: Trial, methods: Mapping[str, Method], metrics: Sequence[Scorer]
+) -> list[tuple[float, ...]]:
+    """A row for each method. `methods` are named by the keys of their specs."""
+    token, rows, key = current_trial.set(trial), {}, "sampling"
+    try:
+        graph, truth = trial.model.draw(trial_stream(*trial))
         sampled = clock.wall()
-        for key, method in methods.items():
-            stream = estimator_stream(model, seed, trial, key)
+        streams = {key: estimator_stream(*trial, key) for key in methods}
+        # In a random order, since whichever runs first, or after a slow one, finds the caches cold.
+        for key in sorted(methods, key=lambda key: streams[key].key):
             start = clock.wall()
-            try:
-                answer = _answer(method, graph, truth, stream)
-            except InputError as error:
-                raise InputError(f"{error}\n(in trial {trial} of {model}, seed {seed})") from error
-            except Exception as error:
-                error.add_note(f"(in {key}, trial {trial} of {model}, seed {seed})")
-                raise
+            answer = answer_of(methods[key], graph, truth, streams[key])
             # Shared work is charged to all who use it. The bound keeps a compilation within it out.
             seconds = clock.wall() - start + min(graph.take_reused_seconds(), start - sampled)
-            outcome, _, errors = _score(answer, model, truth)
-            rows.append((OUTCOMES.index(outcome), errors, seconds))
-        del graph  # or two graphs would be in memory while the next is sampled
-    return np.array(rows, ROW).reshape(len(trials), len(methods))
+            if isinstance(answer, str):
+                rows[key] = (OUTCOMES.index(answer), MISSING, seconds, *[math.nan] * len(metrics))
+            else:
+                confusion = Confusion(trial.model, answer, truth)
+                scores = [score(confusion, answer, truth, streams[key]) for score in metrics]
+                rows[key] = (FAILURE if confusion.errors else SUCCESS, confusion.errors, seconds, *scores)
+    except InputError as error:
+        raise InputError(f"{error}\n(in {trial})") from error
+    except Exception as error:
+        error.add_note(f"(in {key}, {trial})")
+        raise
+    finally:
+        current_trial.reset(token)
+    return [rows[key] for key in methods]
 
 
-def _answer(method: Method, graph: Graph, truth: Labels, stream: Stream) -> Outcome | Labels:
+def answer_of(method: Method, graph: Graph, truth: Labels, stream: Stream) -> Outcome | Array:
+    """A method's labelling of a graph that we drew or, if it has none, its outcome."""
     try:
         if isinstance(method, Estimator):
             labels = method.estimate(graph, stream)
@@ -57,10 +71,3 @@ def _answer(method: Method, graph: Graph, truth: Labels, stream: Stream) -> Outc
         return method.estimate(graph, truth, stream)
     except NotConverged:
         return "undecided"
-
-
-def _score(answer: Outcome | Labels, model: Model, truth: Labels) -> tuple[Outcome, Labels | None, int]:
-    if isinstance(answer, str):
-        return answer, None, MISSING
-    errors = count_errors(model, answer, truth)
-    return "failure" if errors else "success", answer, errors

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from ruamel.yaml import YAML
 
-from planted.scheduling.settings import WORKFLOW
+from planted.places import WORKFLOW
 
 #: `planted run` passes its settings in this variable, which leaves `--config` free for the user.
 LAUNCHED = "PLANTED_SETTINGS"

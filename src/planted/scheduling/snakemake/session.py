@@ -13,15 +13,16 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from planted.digests import digest
 from planted.errors import InputError
 from planted.files import scratch
+from planted.places import WORKFLOW
 from planted.scheduling import forecast
 from planted.scheduling.manifest import new_run
 from planted.scheduling.progress import Progress
 from planted.scheduling.schedule import Schedule, make_schedule
-from planted.scheduling.settings import WORKFLOW, machine, read_for_run, read_settings
+from planted.scheduling.settings import machine, read_for_run, read_settings
 from planted.scheduling.snakemake.launch import LAUNCHED
-from planted.store.fingerprint import digest
 
 
 class Session:

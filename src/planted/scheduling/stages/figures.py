@@ -12,7 +12,7 @@ from planted.scheduling.stages.tables import check_wanted
 
 def run(manifest: Manifest, job: str, threads: int) -> list[str]:
     order: StudyOrder = manifest.order(job)
-    folder = manifest.results / order.pinned.study.name
+    folder = manifest.results / order.versioned.study.name
 
     def draw(new: Path) -> None:
         draw_figures(load(folder), new)

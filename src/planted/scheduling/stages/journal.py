@@ -7,27 +7,27 @@ from contextlib import contextmanager
 from time import monotonic
 
 from planted.scheduling.manifest import Manifest
-from planted.store.index import Pinned, check_code
-from planted.store.segments import STORE, Run, merge_shelf, write_segment
+from planted.store.segments import STORE, Stretch, merge_shelf, write_segment
+from planted.store.versioned import Versioned
 
 #: A job saves at the first pause after this long, so a kill costs under 30 s and the trial in flight.
 SAVE_SECONDS = 15
 
 
 class Journal:
-    def __init__(self, manifest: Manifest, job: str, studies: list[Pinned]) -> None:
+    def __init__(self, manifest: Manifest, job: str, studies: list[Versioned]) -> None:
         self.shelf = manifest.results / STORE / manifest.shelf(job)
         self.studies = studies
-        self.unsaved: list[Run] = []
+        self.unsaved: list[Stretch] = []
         #: `done` is in the seconds of the cost model, `rows` counts trials, and the rest are CPU seconds.
         self.usage = manifest.usage(job) | {"done": 0.0}  # a retry adds to the earlier attempts
         self.usage_path = manifest.file(job, "usage")
         self.report_seconds = max(0.5, manifest.jobs[job].seconds / manifest.jobs[job].threads / 100)
         self.saved, self.reported = monotonic(), -self.report_seconds
 
-    def add(self, run: Run) -> None:
-        self.unsaved.append(run)
-        self.usage["rows"] += len(run.rows)
+    def add(self, stretch: Stretch) -> None:
+        self.unsaved.append(stretch)
+        self.usage["rows"] += len(stretch.rows)
 
     def pause(self, done: float) -> None:
         self.usage["done"], now = done, monotonic()
@@ -50,10 +50,13 @@ class Journal:
     def save(self) -> None:
         if self.unsaved:
             # Estimators are imported on first use, so an edit since the job began could be in these rows.
-            check_code(self.studies)
-            code = {each.digest: each for pinned in self.studies for each in pinned.code.values()}
-            write_segment(self.shelf, self.unsaved, code)
+            self.check_code()
+            write_segment(self.shelf, self.unsaved)
         self.unsaved, self.saved = [], monotonic()
+
+    def check_code(self) -> None:
+        for each in self.studies:
+            each.check_unchanged()
 
     def report(self) -> None:
         self.usage["total"] = sum(os.times()[:4])
