@@ -9,6 +9,7 @@ from planted.estimators.base import Method
 from planted.graphs.graph import Graph
 from planted.kernels.labels import rounding
 from planted.models.base import Model
+from planted.models.block import BlockModel
 from planted.models.pairwise import PairwiseModel
 from planted.seeds import Stream
 
@@ -19,6 +20,15 @@ class Informed(Method):
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
         cls.require_parameters(model, PairwiseModel)
+
+    @classmethod
+    def seconds(cls, model: Model) -> float:
+        # `cost` is for a few communities, and for pairs that are bits rather than floats.
+        return super().seconds(model) * max(1, model.k / 3) * (1 if isinstance(model, BlockModel) else 10)
+
+    @classmethod
+    def memory(cls, model: Model) -> float:
+        return 100.0 * model.n * model.k  # a dozen vectors for each community
 
 
 class Likelihood:

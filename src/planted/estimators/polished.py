@@ -16,6 +16,7 @@ from planted.models.pairwise import PairwiseModel
 from planted.seeds import Stream
 
 GAIN = 1e-7  # less is rounding error
+DEGREES_UP_TO = 6  # communities: degrees cannot tell more apart, and the climb from them is long
 SHORTLIST = 256  # the vertices of most gain, among which moves are made between two products
 
 
@@ -27,14 +28,19 @@ class Polished(Informed, Estimator):
 
     def __init__(self, model: PairwiseModel) -> None:
         self.likelihood = Likelihood(model)
-        self.starts = Degree(model).estimate, strongest(model).estimate
+        spectral = strongest(model)
+        self.starts = [Degree(model).estimate, spectral.estimate]
+        if model.k > DEGREES_UP_TO and spectral.requests:
+            del self.starts[0]
 
     def estimate(self, graph: Graph, stream: Stream) -> Labels:
         summits = []
         for number, start in enumerate(self.starts):
-            with suppress(NotConverged):  # the degrees always give a start
+            with suppress(NotConverged):
                 labels = start(graph, stream.child(f"start {number}"))
                 summits.append(climb(self.likelihood, graph, labels, stream.child(f"climb {number}")))
+        if not summits:
+            raise NotConverged("the eigenvectors did not converge")
         return self.likelihood.best(graph, np.array(summits))
 
 

@@ -34,7 +34,7 @@ class Submatrix(PairwiseModel):
 
     >>> model = Submatrix(n=600, K=150, mu=0.42)
     >>> round(model.signal, 5), round(model.prediction(), 2)
-    (0.51704, 0.16)
+    (0.51704, 0.17)
     """
 
     name, planted = "submatrix", True

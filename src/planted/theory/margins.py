@@ -58,11 +58,11 @@ def kesten_stigum(model: Blocks) -> float:
     """Above 1 where efficient algorithms beat chance: λ₂²/λ₁ for the matrix of mean degrees, summed over the
     statuses of a pair. If expected degrees differ, they beat chance at any signal, and there is no line.
     """
-    law, root = chances(model), np.sqrt(model.sizes)
-    rows = law @ model.shares
-    if (np.ptp(rows[:2], axis=1) > 1e-6 * rows[:2].max(axis=1)).any():
+    degrees = model.P @ model.shares
+    if np.ptp(degrees) > 1e-6 * degrees.max():
         return math.nan
-    mean = rows @ model.shares
+    law, root = chances(model), np.sqrt(model.sizes)
+    mean = law @ model.shares @ model.shares
     # The statuses' centred matrices are multiples of each other, so they have one top eigenvector.
     second = np.abs(np.linalg.eigvalsh((law - mean[:, None, None]) * np.outer(root, root))).max(axis=1)
     return float((second[mean > 0] ** 2 / (model.n * mean[mean > 0])).sum())

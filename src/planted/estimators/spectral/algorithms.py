@@ -65,7 +65,7 @@ class SpectralOne(_Planned):
 
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
-        cls.require_parameters(model, PairwiseModel)
+        super().check(model)
         if model.censored:
             cls.require_two(model)
         elif given := sorted(options.keys() & {"y", "censoring"}):

@@ -1,17 +1,19 @@
 """The one spectral procedure. Algorithms 2 and 3, Spectral-One and Spectral-Two are its plans."""
 
 from itertools import product
+from typing import cast
 
 import numpy as np
 
 from planted.arrays import Array, Labels
 from planted.estimators.base import Estimator
-from planted.estimators.likelihood import Likelihood
+from planted.estimators.likelihood import Informed, Likelihood
 from planted.estimators.spectral.orientation import Alignment, groups
 from planted.graphs.eigenvectors import MAX_ITERATIONS, Request, eigenvectors
 from planted.graphs.graph import Graph
 from planted.kernels.labels import rounding
 from planted.kernels.sampling import sparse
+from planted.models.block import BlockModel
 from planted.models.pairwise import PairwiseModel
 from planted.seeds import Stream
 from planted.theory.spectral.constants import Encoding, Plan
@@ -19,7 +21,7 @@ from planted.theory.spectral.constants import Encoding, Plan
 MAX_SIGNS = 8  # beyond 2^8 patterns, aligning the eigenvectors is cheaper than trying them all
 
 
-class Spectral(Estimator):
+class Spectral(Informed, Estimator):
     """Combine the eigenvectors in each orientation, round each score, and keep the likeliest labelling."""
 
     def __init__(self, model: PairwiseModel, plan: Plan, max_iterations: int = MAX_ITERATIONS) -> None:
@@ -34,8 +36,8 @@ class Spectral(Estimator):
         )
         self.threshold, self.likelihood = np.array(plan.threshold, dtype=np.float64), Likelihood(model)
         mixed = any(len(group) > 1 for encoding in encodings for group in groups(encoding.eigenvalues))
-        aligns = model.k > 2 and (mixed or len(coefficients) > MAX_SIGNS)
-        self.alignment = Alignment(encodings) if aligns else None
+        aligns = isinstance(model, BlockModel) and model.k > 2 and (mixed or len(coefficients) > MAX_SIGNS)
+        self.alignment = Alignment(cast(BlockModel, model), encodings) if aligns else None
         self.patterns = np.empty(0) if aligns else _sign_patterns(coefficients)
 
     def estimate(self, graph: Graph, stream: Stream) -> Labels:
@@ -43,7 +45,7 @@ class Spectral(Estimator):
             return sparse.sample_labels(stream.state(), self.model.n, self.planted, self.model.shares)
         vectors, oriented = eigenvectors(graph, self.requests), self.patterns
         if self.alignment:
-            oriented = self.alignment.coefficients(vectors, stream.child("k-means"))
+            oriented = self.alignment.coefficients(graph, vectors, stream.child("k-means"))
         candidates = rounding.round_combinations(
             vectors, oriented, self.threshold, self.planted, stream.state()
         )

@@ -1,4 +1,4 @@
-"""The chance that the least of some independent scores does not beat the greatest of some others."""
+"""The chance that the least of some scores does not beat the greatest of some others."""
 
 import math
 
@@ -17,6 +17,7 @@ _STEPS = np.linspace(-2.5, 2.5, 41)
 _NODES = 1 / (1 + np.exp(-np.pi * np.sinh(_STEPS)))
 _WEIGHTS = np.cosh(_STEPS) * _NODES * (1 - _NODES)
 _WEIGHTS /= _WEIGHTS.sum()
+_COMMON, _COMMON_WEIGHTS = np.polynomial.hermite_e.hermegauss(16)  # for a standard normal variable
 
 
 def counts_outscored(
@@ -56,14 +57,17 @@ def counts_outscored(
 
 
 def normals_outscored(mu: float, K: int, others: int) -> float:
-    """For K sums of K−1 entries N(μ, 1), against `others` sums of K entries N(0, 1)."""
+    """For the row sums of a symmetric K×K matrix of N(μ, 1), against `others` sums of K entries N(0, 1).
+
+    Two rows share one entry, so their sums are exactly a common N(0, 1) plus independent N((K−1)μ, K−2).
+    """
     if K == 1:
         return 1 - 0.5**others
-    gap = min(mu * math.sqrt(K - 1), 100)  # in standard deviations; further than this, no float is left
-    z, step = np.linspace(-gap - 12, 12, 2048, retstep=True)
+    z, step = np.linspace(-40, 10, 801, retstep=True)  # further out, no float is left
     least = K * np.exp((K - 1) * scipy.special.log_ndtr(-z) - z * z / 2) / math.sqrt(2 * math.pi)
-    losses = -np.expm1(others * scipy.special.log_ndtr((z + gap) * math.sqrt(1 - 1 / K)))
-    return float(least @ losses * step)
+    scores = (K - 1) * mu + math.sqrt(K - 2) * z + _COMMON[:, None]
+    losses = -np.expm1(others * scipy.special.log_ndtr(scores / math.sqrt(K)))
+    return float(_COMMON_WEIGHTS @ losses @ least * step / _COMMON_WEIGHTS.sum())
 
 
 def _contested(

@@ -11,11 +11,10 @@ from planted.theory.profiles import chances, optimal_y
 from planted.theory.small import first_best
 from planted.theory.spectral.constants import Encoding, Plan
 from planted.theory.spectral.encodings import APART, SCAN
-from planted.theory.spectral.spectrum import LOST
 
 
-def plan(model: Blocks, ys: dict[str, float], z: Floats, threshold: Floats) -> Plan | None:
-    """Σ A(y)·z, for z (matrices, k, scores), from the eigenvectors outside the bulk, if there are any."""
+def plan(model: Blocks, ys: dict[str, float], z: Floats, threshold: Floats) -> Plan:
+    """Σ A(y)·z, for z (matrices, k, scores), from the eigenvectors outside the bulk."""
     encodings, largest = [], np.abs(z).max()
     for y, blocks in zip(ys.values(), z, strict=True):
         values, vectors, radii = _expected(model, y)
@@ -23,16 +22,14 @@ def plan(model: Blocks, ys: dict[str, float], z: Floats, threshold: Floats) -> P
         c = (values[:, None] * vectors * model.sizes @ blocks)[seen]
         if np.abs(blocks).max() > 1e-9 * largest and c.any():
             encodings.append(Encoding(1.0, 0.0 - y, values[seen], vectors[seen], c))
-    return (
-        Plan(tuple(encodings), threshold, {name: float(y) for name, y in ys.items()}) if encodings else None
-    )
+    return Plan(tuple(encodings), threshold, {name: float(y) for name, y in ys.items()})
 
 
 def quietest(model: Blocks, y1: float | None, y2: float | None, blocks: Callable[[Floats], Floats]) -> Floats:
     """The (y1, y2), each as given or else from a scan, whose eigenvectors add the least noise to the scores.
 
-    `blocks` gives the z of each pair. Beyond its first-order term, an eigenvector of radius r has noise of
-    energy r²/(1−r).
+    `blocks` gives the z of each pair. Beyond its first-order term, an eigenvector's noise is about its radius
+    in size, and all of it is lost in the bulk. The two matrices share their pairs, so their noises add up.
     """
     inside = np.eye(model.k, dtype=bool)
     scan = [optimal_y(model.P[inside].mean(), model.P[~inside].mean()), *SCAN]
@@ -41,15 +38,13 @@ def quietest(model: Blocks, y1: float | None, y2: float | None, blocks: Callable
     noises = {}
     for y in {y for pair in pairs for y in pair}:
         values, vectors, radii = _expected(model, y)
-        radii = np.minimum(radii, LOST)
-        noises[y] = (values * radii / np.sqrt(1 - radii))[:, None] * vectors * model.sizes
-    energies = [
-        sum(
-            ((noises[y] @ z[..., 0]) ** 2).sum() for y, z in zip(pair, blocks(np.c_[list(pair)]), strict=True)
-        )
-        for pair in pairs
+        noises[y] = (values * np.minimum(radii, 1))[:, None] * vectors * model.sizes
+    z = blocks(np.transpose(pairs))
+    sizes = [
+        sum(np.linalg.norm(noises[y] @ z[m, ..., i]) for m, y in enumerate(pair))
+        for i, pair in enumerate(pairs)
     ]
-    return np.array(pairs[first_best(-np.array(energies))])
+    return np.array(pairs[first_best(-np.array(sizes))])
 
 
 def _expected(model: Blocks, y: float) -> tuple[Floats, Floats, Floats]:

@@ -38,7 +38,7 @@ def spectral_one(model: Blocks, y: float | None = None) -> Plan:
     else:
         y, z, threshold = 0, _contrasts(np.log(model.P)), model.sizes @ _contrasts(model.P)
     if model.k > FORECAST_UP_TO:
-        return many.plan(model, {"y": y}, z[None], threshold) or _random(model)
+        return many.plan(model, {"y": y}, z[None], threshold)
     candidate = listed(model, [y])
     return _plan(model, candidate, _coefficients(model, candidate, z[None, :, :, None]), threshold, ("y",))
 
@@ -64,7 +64,7 @@ def spectral_two(model: Blocks, y1: float | None = None, y2: float | None = None
     if model.k > FORECAST_UP_TO:
         ys = many.quietest(model, y1, y2, blocks)
         z = blocks(ys[:, None])[..., 0]
-        return many.plan(model, {"y1": ys[0], "y2": ys[1]}, z, threshold) or _random(model)
+        return many.plan(model, {"y1": ys[0], "y2": ys[1]}, z, threshold)
     candidates = scanned(model, y1, y2)
     return _best_plan(model, candidates, blocks(candidates.ys), threshold, ("y1", "y2"))
 
@@ -154,6 +154,8 @@ def _featureless(model: Blocks) -> bool:
 
 def _random(model: Blocks) -> Plan:
     threshold = np.zeros(1 if model.k == 2 else model.k)
+    if model.k > FORECAST_UP_TO:
+        return Plan((), threshold, {})
     return Plan((), threshold, {"exponent": 0.0, "predicted_spectral": round(1 - block_failure(model), 6)})
 
 
