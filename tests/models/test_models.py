@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from planted import CPDS, CSBM, PDS, SBM
 from planted.errors import InputError
+from planted.models import checks
 from planted.models.numbers import exact, nine_digits
+from planted.models.submatrix import Submatrix
 from planted.seeds import estimator_stream, trial_stream
 
 
@@ -49,6 +51,12 @@ def test_one_model_has_one_identity():
         (SBM(300, 0.5, 9, 9, 1), (math.sqrt(9) - math.sqrt(1)) ** 2 / 2),
         (SBM(300, ["1/3"] * 3, Q=1 + 15 * np.eye(3)), (math.sqrt(16) - math.sqrt(1)) ** 2 / 3),
         (CSBM(1000, 0.5, 5, 0.3, 0.3, 0.3), 0),
+        (SBM(5000, ["1/100"] * 100, Q=1 + 143 * np.eye(100)), (math.sqrt(144) - math.sqrt(1)) ** 2 / 100),
+        (CPDS(1000, 0.25, p=0.65, q=0.28, t_present=60, t_absent=15), 0.70110),
+        (CPDS(1000, 0.25, p=0.65, q=0.28, t_present=15, t_absent=60), 0.63961),
+        (CPDS(1000, 0.25, p=0.29, q=0.1, t_present=100, t_absent=0), 0.6225),
+        (CSBM(1000, 0.5, p1=0.9, p2=0.9, q=0.1, t_present=10, t_absent=2.5), (2**2 + 1**2) / 2),
+        (Submatrix(600, K=150, mu=0.42), 0.51704),
     ],
 )
 def test_signal(model, signal):
@@ -70,6 +78,14 @@ def test_signal(model, signal):
         (lambda: CSBM(100, 0.5, 1, 0.5, 0.5), "q is missing"),
         (lambda: CSBM(100, [0.33] * 3, 1, P=np.full((3, 3), 0.5)), "add up to 0.99"),
         (lambda: CSBM(100, 0.5, 1, P=[[0.5, 0.2], [0.3, 0.5]]), "must be symmetric"),
+        (lambda: CPDS(100, 0.5, p=0.5, q=0.4, t_present=2), "t_absent is missing"),
+        (lambda: CPDS(100, 0.5, 2, 0.5, 0.4, t_present=2, t_absent=1), "not both"),
+        (lambda: CPDS(100, 0.5, p=0.5, q=0.4, t_present=2, t_absent=30), "t_absent=30 needs n ≥"),
+        (lambda: CSBM(100, 0.5, p1=0.5, p2=0.5, q=0.4, t_present=0, t_absent=3), "t_present must be above 0"),
+        (lambda: CPDS(100, 0.5, p=0.9, q=0.1, t_present=20, signal=0.1), "no t_absent above"),
+        (lambda: SBM(500, ["1/101"] * 101, Q=np.ones((101, 101))), "2 to 100 shares"),
+        (lambda: Submatrix(100, 0.5, -1), "mu must be at least 0"),
+        (lambda: Submatrix(100, 0.5, 1e40), "mu must be at most"),
         (lambda: SBM(100, 0.5, 3, 3, 0), "b must be above 0"),
         (lambda: PDS(10**8, 0.5, 2, 1).sample(), "limit of 10,000,000"),
         (lambda: PDS(10**7, 0.5, 900, 900).sample(), "pairs to keep"),
@@ -78,6 +94,46 @@ def test_signal(model, signal):
 def test_an_impossible_model_says_why(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+def test_equal_rates_for_present_and_absent_pairs_are_the_model_with_t():
+    assert CPDS(500, 0.25, p=0.7, q=0.2, t_present=9, t_absent="9.0") == CPDS(500, 0.25, 9, 0.7, 0.2)
+    assert CSBM(500, 0.5, p1=0.7, p2=0.6, q=0.2, t_present=0, t_absent=0) == CSBM(500, 0.5, 0, 0.7, 0.6, 0.2)
+    unequal = CPDS(500, 0.25, p=0.7, q=0.2, t_present=9, t_absent=3)
+    assert unequal.key == "cpds(n=500,rho=1/4,t_present=9,t_absent=3,p=7/10,q=1/5)"
+    assert unequal == pickle.loads(pickle.dumps(unequal))
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda **signal: Submatrix(600, K=25, **signal),
+        lambda **signal: CPDS(1000, 0.25, p=0.65, q=0.28, t_present=15, **signal),
+        lambda **signal: CPDS(1000, 0.25, q=0.28, t_present=15, t_absent=60, side="above", **signal),
+        lambda **signal: CSBM(1000, 0.3, p1=0.9, p2=0.6, q=0.2, t_absent=2, **signal),
+        lambda **signal: CSBM(5000, ["1/50"] * 50, P=0.05 + 0.9 * np.eye(50), **signal),
+    ],
+)
+def test_a_signal_is_solved_for(build):
+    assert build(signal=0.9).signal == pytest.approx(0.9, rel=1e-7)
+
+
+@pytest.mark.parametrize("rates", [(2, 0.5), (60, 15), (15, 60)], ids=["sparse", "dense", "mostly absent"])
+def test_each_status_is_revealed_at_its_own_rate(rates):
+    model = CSBM(1000, 0.4, p1=0.8, p2=0.5, q=0.2, t_present=rates[0], t_absent=rates[1])
+    graph, truth = model.sample()
+    members, sizes = np.eye(2)[truth], np.bincount(truth)
+    pairs = (np.outer(sizes, sizes) - np.diag(sizes)) * math.log(1000) / 1000
+    for matrix, mean in zip(graph.to_matrices(), (rates[0] * model.P, rates[1] * (1 - model.P)), strict=True):
+        assert (abs(members.T @ matrix @ members - mean * pairs) < 4 * np.sqrt(2 * mean * pairs)).all()
+
+
+@given(st.integers(2, 100), st.integers(0, 2**32))
+def test_computed_shares_are_accepted_and_name_one_model(k, seed):
+    drawn = np.random.default_rng(seed).dirichlet([0.5] * k)
+    shares = checks.shares(drawn)
+    assert sum(shares) == 1 and np.array(shares, float) == pytest.approx(drawn, abs=1e-8)
+    assert checks.shares([float(share) for share in shares]) == shares
 
 
 def test_every_purpose_has_its_own_stream():

@@ -1,7 +1,11 @@
 """The predicted success of the genie, against reference values, closed forms and simulation."""
 
+import json
 import math
+import pickle
+from itertools import product
 
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,8 +13,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from transitions import KINDS, at_signal, successes
 
-from planted import CPDS, CSBM, PDS
-from planted.theory import half_success_signal, predicted_success
+from planted import CPDS, CSBM, PDS, SBM
+from planted.models.submatrix import Submatrix
+from planted.theory import half_success_signal, predicted_failure, predicted_success
 from planted.theory.genie.counts import trinomial
 
 
@@ -59,13 +64,130 @@ def test_the_half_way_signal_creeps_up_to_the_threshold():
     assert 0.55 < signals[0] < 0.65 and 0.85 < signals[-1] < 1
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(("cells", "trials"), [(1, 400), pytest.param(6, 3000, marks=pytest.mark.thorough)])
-def test_the_prediction_is_within_five_points_of_the_genie(kind, cells, trials):
+def _binomial(pairs, chance):
+    chance = mpmath.mpf(chance)
+    return [mpmath.binomial(pairs, j) * chance**j * (1 - chance) ** (pairs - j) for j in range(pairs + 1)]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [PDS(200, 0.25, b=1, signal=3), PDS(200, 0.25, 36, 0.5), PDS(10**5, K=40, a=8000, b=1000)],
+    ids=str,
+)
+def test_a_planted_sets_rare_failure_has_its_digits(model):
+    """The sum over the least count inside, with those who tie there put in a random order."""
+    K, others = model.K, model.n - model.K
+    with mpmath.workdps(90):
+        inside, outside, failure = _binomial(K - 1, model.P[0, 0]), _binomial(K, model.P[0, 1]), 0
+        for m in range(K):
+            higher, lower = sum(inside[m + 1 :]), sum(outside[:m])
+            for i, j in product(range(1, 9), range(1, 9)):
+                tying = mpmath.binomial(K, i) * inside[m] ** i * higher ** (K - i)
+                tied = mpmath.binomial(others, j) * outside[m] ** j * lower ** (others - j)
+                failure += tying * tied * (1 - 1 / mpmath.binomial(i + j, i))
+            least = (higher + inside[m]) ** K - higher**K
+            failure += least * (1 - (lower + outside[m]) ** others)
+    assert failure < 1e-6
+    assert (
+        1 - predicted_success(model)
+        == predicted_failure(model)
+        == pytest.approx(float(failure), rel=1e-4, abs=0)
+    )
+
+
+@pytest.mark.parametrize("signal", [1, 3, 12])
+def test_two_communities_rare_failure_has_its_digits(signal):
+    model = SBM(1001, 0.3, b=2, signal=signal)
+    counts = np.arange(301)[:, None], np.arange(701)
+    laws = [
+        stats.binom.logpmf(counts[0], 300, row[0]) + stats.binom.logpmf(counts[1], 700, row[1])
+        for row in model.P
+    ]
+    error = np.exp(np.minimum(laws[0] + math.log(0.3), laws[1] + math.log(0.7))).sum()
+    assert 1 - predicted_success(model) == pytest.approx(
+        -math.expm1(1001 * math.log1p(-error)), rel=1e-4, abs=0
+    )
+
+
+@pytest.mark.parametrize("signal", [1, 3, 8])
+def test_the_two_methods_for_three_communities_agree(signal):
+    """Moving one probability by a hair sends the model from the exact sum to the quadrature."""
+    P = 0.15 + 0.7 * np.eye(3)
+    alike = CSBM(3000, ["1/3"] * 3, P=P, signal=signal)
+    unlike = alike.replace(P=P + np.diag([1e-7, 0, 0]))
+    assert predicted_failure(unlike) == pytest.approx(predicted_failure(alike), rel=0.02, abs=0)
+
+
+def test_gaussian_scores_far_apart_fail_by_one_pair_of_vertices():
+    model = Submatrix(600, K=150, signal=8)
+    one_pair = stats.norm.sf(149 * model.mu / math.sqrt(149 + 150))
+    assert 1 - model.prediction() == pytest.approx(150 * 450 * one_pair, rel=1e-3, abs=0)
+
+
+@pytest.mark.parametrize("K", [1, 2, 3, 6])
+def test_gaussian_scores_are_predicted_exactly(K):
+    noise = np.random.default_rng(K).standard_normal((100_000, K + 4, K))
+    inside = np.triu(noise[:, :K] + 0.8, 1)
+    lost = (inside.sum(axis=1) + inside.sum(axis=2)).min(axis=1) < noise[:, K:].sum(axis=2).max(axis=1)
+    assert predicted_failure(Submatrix(K + 4, K=K, mu=0.8)) == pytest.approx(lost.mean(), abs=0.005)
+
+
+def test_a_prediction_is_an_ordinary_float_to_everything_else():
+    chance = predicted_success(PDS(1000, 0.25, 10, 1))
+    assert (json.dumps(chance), 2 - chance, pickle.loads(pickle.dumps(chance))) == (
+        "0.471652",
+        1.528348,
+        chance,
+    )
+
+
+def test_no_claim_is_made_where_far_rivals_are_expected():
+    small, large, hopeless = (CPDS(10**6, K=K, alpha=1, p=1, q=0.5) for K in (29, 45, 10))
+    assert predicted_success(small) > 0.99 and math.isnan(small.prediction())
+    assert math.isnan(small.predicted_failure())
+    assert large.prediction() > 0.99 and hopeless.prediction() < 0.01
+
+
+def test_many_communities_have_a_prediction_only_if_they_are_alike():
+    assert 0 < SBM(5000, ["1/50"] * 50, Q=2 + 80 * np.eye(50)).prediction() < 1
+    assert math.isnan(SBM(5000, ["1/7"] * 7, Q=2 + np.diag(np.arange(20, 27))).prediction())
+
+
+def _gap(model, trials):
+    """How far the prediction is from the genie's rate, and the standard error of that rate."""
+    predicted, rate = predicted_success(model), successes(model, "genie", trials)["genie"].mean()
+    print(f"{model!s:.110}: predicted {predicted:.3f}, measured {rate:.3f}, off by {predicted - rate:+.3f}")
+    return abs(rate - predicted), math.sqrt(rate * (1 - rate) / trials)
+
+
+def _at_the_transition(kind, cells):
     rng = np.random.default_rng([KINDS.index(kind), cells])
     while cells:
         model = at_signal(rng, kind, int(rng.choice([1000, 1000, 2000, 5000])), rng.uniform(0.4, 1.1))
-        if 0.1 < (predicted := predicted_success(model)) < 0.9:
-            rate, cells = successes(model, "genie", trials)["genie"].mean(), cells - 1
-            print(f"{model}: predicted {predicted:.3f}, measured {rate:.3f}, off by {predicted - rate:+.3f}")
-            assert abs(rate - predicted) <= 0.05 + 2 * math.sqrt(rate * (1 - rate) / trials)
+        if 0.1 < predicted_success(model) < 0.9:
+            yield model
+            cells -= 1
+
+
+OTHERS = [
+    CPDS(1000, 0.25, p=0.65, q=0.28, t_present=45, t_absent=12),
+    CPDS(1000, 0.3, p=1, q=0.7, t_present=2, t_absent=10),
+    CSBM(1000, 0.4, p1=0.8, p2=0.6, q=0.2, t_present=9, t_absent=2),
+    CPDS(1000, K=40, alpha=1, p=0.8, q=0.38),
+    Submatrix(500, K=100, signal=0.6),
+    Submatrix(500, K=20, signal=0.5),
+    SBM(2000, ["1/10"] * 10, Q=2 + 19 * np.eye(10)),
+]
+
+
+@pytest.mark.parametrize("model", [*(next(_at_the_transition(kind, 1)) for kind in KINDS), *OTHERS], ids=str)
+def test_the_prediction_is_within_sampling_error_of_the_genie(model):
+    gap, error = _gap(model, 400)
+    assert gap <= 3.5 * error
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("kind", [*KINDS, "others"])
+def test_the_prediction_is_within_three_points_of_the_genie(kind):
+    for model in OTHERS if kind == "others" else _at_the_transition(kind, 6):
+        assert _gap(model, 3000)[0] <= 0.03
