@@ -1,0 +1,83 @@
+"""A labelling, what it counts between communities, and the penalised likelihood by which fits compete."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from planted.arrays import Array, Floats
+from planted.fitting.blocks import TINY, Blocks
+
+
+@dataclass(frozen=True)
+class Form:
+    """What a model takes as evidence of communities."""
+
+    #: Whether it models which pairs are observed. If not, it takes them as given, and models their answers.
+    pairs: bool
+    #: Whether it takes each vertex's number of pairs as given: the degree correction of Karrer and Newman.
+    corrected: bool = False
+    #: Whether the blocks between communities may differ from one another.
+    free: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Where vertices are uncertain, the counts are expectations and `labels` are the likeliest communities."""
+
+    form: Form
+    labels: Array
+    sizes: Floats
+    pairs: Blocks
+    answers: Blocks | None
+    entropy: float = 0.0
+    probabilities: Array | None = None
+
+    @property
+    def k(self) -> int:
+        return self.sizes.size
+
+    @property
+    def parts(self) -> list[Blocks]:
+        """Those that count as evidence."""
+        return [part for part in (self.form.pairs and self.pairs, self.answers) if part]
+
+    @cached_property
+    def score(self) -> float:
+        """About the log of how much likelier the graph is with these k communities than with one.
+
+        It is the Bethe approximation to the likelihood over all labellings, less the cost of the parameters.
+        """
+        named = float(_spread(self.sizes).sum() - _spread(self.sizes.sum()))
+        return sum(part.score for part in self.parts) + named + self.entropy - self._cost(self.k)
+
+    @property
+    def structured(self) -> bool:
+        return self.k > 1 and self.score > 0
+
+    def _cost(self, k: int) -> float:
+        """Of the shares, less the k! ways to name the communities."""
+        return (k - 1) * math.log(self.labels.size) / 2 - math.lgamma(k + 1)
+
+    @cached_property
+    def merge_gains(self) -> Floats:
+        """[r, s]: how much the score would rise if those two communities were one, for certain labels."""
+        own = _spread(self.sizes)
+        gains: Floats = _spread(self.sizes + self.sizes[:, None]) - own - own[:, None]
+        gains += sum(part.scores_if_merged() - part.score for part in self.parts)
+        gains += self._cost(self.k) - self._cost(self.k - 1)
+        np.fill_diagonal(gains, -np.inf)
+        return gains
+
+    def merged(self, names: Array) -> "Partition":
+        """Community r becomes names[r]."""
+        into = np.eye(names.max() + 1)[names]
+        answers = self.answers and self.answers.merged(into)
+        labels = names.astype(self.labels.dtype)[self.labels]
+        return Partition(self.form, labels, self.sizes @ into, self.pairs.merged(into), answers)
+
+
+def _spread(sizes: Floats | float) -> Floats:
+    spread: Floats = sizes * np.log(np.maximum(sizes, TINY))
+    return spread

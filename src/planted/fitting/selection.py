@@ -1,0 +1,99 @@
+"""Choosing the form of the model.
+
+The likeliest model is often not the one that was asked for. In a network with hubs it parts hubs from leaves,
+and in crowd data it finds who was shown together. So the search begins with the form that takes the least as
+evidence, and admits more only where that agrees with what it has.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from planted.fitting.dispersion import degrees_vary, dispersion, uneven_degrees_score
+from planted.fitting.observations import Observations
+from planted.fitting.partition import Form, Partition
+from planted.fitting.search import FITS, Search
+from planted.seeds import Stream
+
+ANSWERS, CORRECTED, PLAIN = Form(pairs=False), Form(pairs=True, corrected=True), Form(pairs=True)
+#: Where a model is far from fitting, untied blocks must raise the score by this share to be believed.
+DOUBT = 0.5
+
+
+def select(
+    seen: Observations, k: int | None, stream: Stream, tick: Callable[[], object] = lambda: None
+) -> tuple[Observations, Partition]:
+    """The best fit, and the observations with repeated answers at their fitted worth.
+
+    The vertices must be in a random order. `tick` is called after each sweep over them.
+    """
+    if seen.has_repeats:
+        seen = seen.discounted(np.zeros(seen.n, np.int16))
+        seen = seen.discounted(_best(Search(seen, k, stream, tick), ANSWERS).labels)
+    search = Search(seen, k, stream, tick)
+    if k == 1 or not seen.pairs:
+        found = search.propagated(ANSWERS if seen.censored else PLAIN, np.zeros(seen.n, np.int16), k or 1)
+        return seen, _corrected_if_needed(search, found)
+    if not seen.censored:
+        return seen, _with_pairs(search)
+    found = _best(search, ANSWERS)
+    # With k given, communities that the answers cannot tell apart may differ in their pairs.
+    if found.structured and not _pairs_differ(search, found) and found.merge_gains.max() < 0:
+        return seen, found
+    joint = _with_pairs(search, found)
+    return seen, joint if _adds_to(joint, found) else found
+
+
+def _best(search: Search, form: Form, *hints: Partition) -> Partition:
+    """With no ties between blocks, unless that model is wrong too, and tied blocks do nearly as well."""
+    found = search.best(form, hints)
+    if all(part.ties != "free" for part in found.parts) or (excess := dispersion(search.seen, found)) < FITS:
+        return found
+    tied = search.best(replace(form, free=False), hints)
+    # A wrong model overstates its evidence by about the dispersion, and gains from any parameter it is given.
+    cost = sum(part.cost(part.ties, found.k) for part in found.parts)
+    doubt = (excess - 1) * cost + DOUBT * (1 - 1 / excess) * tied.score
+    return tied if tied.structured and found.score - tied.score < doubt else found
+
+
+def _with_pairs(search: Search, *hints: Partition) -> Partition:
+    """With degree correction, unless the communities account for the degrees."""
+    seen, corrected = search.seen, _best(search, CORRECTED, *hints)
+    if corrected.structured:
+        plain = search.propagated(replace(corrected.form, corrected=False), corrected.labels, corrected.k)
+        return corrected if degrees_vary(seen, plain) else plain
+    # Degrees alone may show a community. But enough communities would mimic any degrees, so two are tried.
+    uneven = uneven_degrees_score(seen)
+    if search.k or uneven > 1:
+        plain = search.given(search.k or 2).best(PLAIN)
+        if not degrees_vary(seen, plain) and plain.score > (uneven if plain.structured else corrected.score):
+            return plain if plain.structured or search.k else corrected
+    return corrected if search.k else _corrected_if_needed(search, search.propagated(PLAIN, corrected.labels * 0, 1))
+
+
+def _corrected_if_needed(search: Search, found: Partition) -> Partition:
+    if found.form.pairs and degrees_vary(search.seen, found):
+        return search.propagated(CORRECTED, found.labels, found.k)
+    return found
+
+
+def _pairs_differ(search: Search, found: Partition) -> bool:
+    """Whether these communities say anything about which pairs were observed, hubs apart."""
+    if degrees_vary(search.seen, found):
+        found = search.beliefs(CORRECTED, found.labels, found.k).partition
+    return found.pairs.ties != "flat"
+
+
+def _adds_to(joint: Partition, found: Partition) -> bool:
+    """The pairs may settle what the answers leave open, but not overrule them."""
+    assert joint.answers and found.answers and found.probabilities is not None
+    if not joint.structured or joint.pairs.ties == "flat":
+        return False
+    if not found.structured:
+        return True
+    open_ = float((1 - found.probabilities.max(axis=1)).sum())
+    price = joint.answers.cost(joint.answers.ties, joint.k) - found.answers.cost(found.answers.ties, found.k)
+    slack = max(price, 0) + 10 * math.sqrt(1 + open_)
+    return joint.score > found.score and joint.answers.score > found.answers.score - slack
