@@ -5,6 +5,7 @@ import math
 import numpy as np
 import scipy
 
+from planted.fitting.beliefs import Beliefs
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Partition
 
@@ -13,19 +14,20 @@ SAMPLE = 4000  # vertices: the first ones, since their order is random
 
 def dispersion(seen: Observations, found: Partition) -> float:
     """The variance of a vertex's counts towards each community, over the model's. About 1 if that is right."""
+    counted = found if found.probabilities is None else Beliefs(seen, found.form, found.labels, found.k).partition
     observed, present, absent = seen.profiles(found.labels, found.k, SAMPLE)
     own, terms = found.labels[: len(observed)], []
     if found.form.pairs:
         activity = seen.degrees if found.form.corrected else np.ones(seen.n)
         others = np.bincount(found.labels, activity, found.k) - np.eye(found.k)[own] * activity[: own.size, None]
-        mean = variance = activity[: own.size, None] * found.pairs.rates()[0][own] * others
+        mean = variance = activity[: own.size, None] * counted.pairs.rates(found.pairs.ties)[0][own] * others
         if found.form.corrected:  # the counts must add up to the degree
             shares = mean / np.maximum(mean.sum(axis=1, keepdims=True), 1e-300)
             mean = shares * observed.sum(axis=1, keepdims=True)
             variance = mean * (1 - shares)
         terms.append((observed - mean, variance))
-    if found.answers:
-        p, total = found.answers.rates()[0][own], present + absent
+    if found.answers and counted.answers:
+        p, total = counted.answers.rates(found.answers.ties)[0][own], present + absent
         terms.append((present - total * p, total * p * (1 - p)))
     # The 1 keeps a lone pair, where hardly any were expected, from outweighing the rest.
     ratios = [(error**2 / (var + 1)).sum() / max((var / (var + 1)).sum(), 1e-9) for error, var in terms]

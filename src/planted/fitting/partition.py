@@ -1,6 +1,7 @@
 """A labelling, what it counts between communities, and the penalised likelihood by which fits compete."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,8 +58,8 @@ class Partition:
         return self.k > 1 and self.score > 0
 
     def _cost(self, k: int) -> float:
-        """Of the shares, less the k! ways to name the communities."""
-        return (k - 1) * math.log(self.labels.size) / 2 - math.lgamma(k + 1)
+        """Of the shares: each is known to about the square root of its community's size."""
+        return (k - 1) * math.log(max(self.labels.size / (2 * max(k, 1)), 1.5)) / 2
 
     @cached_property
     def merge_gains(self) -> Floats:
@@ -69,6 +70,20 @@ class Partition:
         gains += self._cost(self.k) - self._cost(self.k - 1)
         np.fill_diagonal(gains, -np.inf)
         return gains
+
+    def mergers(self, least: int) -> Iterator["Partition"]:
+        """Ever fewer communities, down to `least`, by the mergers that cost least."""
+        found = self
+        while found.k > least:
+            # Many communities merge several pairs at a time, since the gains take k³ steps to find.
+            most, names, taken = min(1 + found.k // 8, found.k - least), np.arange(found.k), set[int]()
+            pairs = np.triu_indices(found.k, 1)
+            for r, s in np.transpose(pairs)[np.argsort(-found.merge_gains[pairs])[:most]].tolist():
+                if taken.isdisjoint((r, s)):
+                    taken |= {r, s}
+                    names[s] = r
+            found = found.merged(np.unique(names, return_inverse=True)[1])
+            yield found
 
     def merged(self, names: Array) -> "Partition":
         """Community r becomes names[r]."""

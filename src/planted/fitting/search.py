@@ -93,24 +93,17 @@ class Search:
         return found
 
     def _merged(self, found: Partition) -> Partition:
-        """Down to k communities, or to where no merger pays. The labels climb after each few mergers."""
-        while True:
-            goal, merged = max(self.k or 1, found.k * 2 // 3), found
-            while merged.k > goal:
-                gains, taken, names = merged.merge_gains, set[int](), np.arange(merged.k)
-                forced = self.k or merged.k > MOST_COMMUNITIES
-                # Many communities merge several pairs at a time: the gains take k³ steps to find.
-                for at in np.argsort(-gains, axis=None)[: 2 * min(1 + merged.k // 8, merged.k - goal)]:
-                    r, s = divmod(int(at), merged.k)
-                    if not {r, s} & taken and len(taken) < 2 * (merged.k - goal) and (forced or gains[r, s] > 0):
-                        taken |= {r, s}
-                        names[max(r, s)] = min(r, s)
-                if not taken:
-                    break
-                merged = merged.merged(np.unique(names, return_inverse=True)[1])
-            if merged is found:
-                return found
-            found = self.beliefs(found.form, merged.labels, merged.k).climb(12 if merged.k == self.k else 3)
+        """Down to k communities, or to the best number on the way to one. Labels climb every few mergers."""
+        while found.k > (self.k or 1):
+            stage = max(self.k or 1, found.k * 2 // 3)
+            path = [found, *found.mergers(stage if self.k else 1)]
+            allowed = [each for each in path if each.k <= MOST_COMMUNITIES]
+            goal = self.k or max(allowed, key=lambda each: each.score).k
+            if goal == found.k:
+                break
+            merged = next(each for each in path if each.k <= max(goal, stage))
+            found = self.beliefs(found.form, merged.labels, merged.k).climb(12 if merged.k == goal else 3)
+        return found
 
     def _starts(self, form: Form, k: int) -> Iterator[Array]:
         if form.pairs and not form.corrected:  # a denser community may show in the degrees alone

@@ -11,15 +11,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from planted.fitting.dispersion import degrees_vary, dispersion, uneven_degrees_score
+from planted.fitting.dispersion import degrees_vary, uneven_degrees_score
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
-from planted.fitting.search import FITS, Search
+from planted.fitting.search import Search
 from planted.seeds import Stream
 
 ANSWERS, CORRECTED, PLAIN = Form(pairs=False), Form(pairs=True, corrected=True), Form(pairs=True)
-#: Where a model is far from fitting, untied blocks must raise the score by this share to be believed.
-DOUBT = 0.5
+#: A model that does not fit gains from any parameter. Its untied blocks must multiply the score by this.
+DOUBT = 1.5
 
 
 def select(
@@ -49,28 +49,21 @@ def select(
 def _best(search: Search, form: Form, *hints: Partition) -> Partition:
     """With no ties between blocks, unless that model is wrong too, and tied blocks do nearly as well."""
     found = search.best(form, hints)
-    if all(part.ties != "free" for part in found.parts) or (excess := dispersion(search.seen, found)) < FITS:
+    if all(part.ties != "free" for part in found.parts) or search.fits(found):
         return found
     tied = search.best(replace(form, free=False), hints)
-    # A wrong model overstates its evidence by about the dispersion, and gains from any parameter it is given.
-    cost = sum(part.cost(part.ties, found.k) for part in found.parts)
-    doubt = (excess - 1) * cost + DOUBT * (1 - 1 / excess) * tied.score
-    return tied if tied.structured and found.score - tied.score < doubt else found
+    return tied if tied.structured and found.score < DOUBT * tied.score else found
 
 
 def _with_pairs(search: Search, *hints: Partition) -> Partition:
     """With degree correction, unless the communities account for the degrees."""
     seen, corrected = search.seen, _best(search, CORRECTED, *hints)
-    if corrected.structured:
-        plain = search.propagated(replace(corrected.form, corrected=False), corrected.labels, corrected.k)
-        return corrected if degrees_vary(seen, plain) else plain
-    # Degrees alone may show a community. But enough communities would mimic any degrees, so two are tried.
-    uneven = uneven_degrees_score(seen)
-    if search.k or uneven > 1:
+    if not corrected.structured and (uneven := uneven_degrees_score(seen)) > 1:
+        # Degrees alone may show a community. Enough communities would mimic any degrees, so two are tried.
         plain = search.given(search.k or 2).best(PLAIN)
-        if not degrees_vary(seen, plain) and plain.score > (uneven if plain.structured else corrected.score):
-            return plain if plain.structured or search.k else corrected
-    return corrected if search.k else _corrected_if_needed(search, search.propagated(PLAIN, corrected.labels * 0, 1))
+        return plain if plain.score > uneven and not degrees_vary(seen, plain) else corrected
+    plain = search.propagated(replace(corrected.form, corrected=False), corrected.labels, corrected.k)
+    return corrected if degrees_vary(seen, plain) else plain
 
 
 def _corrected_if_needed(search: Search, found: Partition) -> Partition:

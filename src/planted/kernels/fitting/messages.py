@@ -74,7 +74,8 @@ def sweep(
         for s in range(k):
             if tally[0, s, 0] + tally[1, s, 0]:
                 for layer in range(LAYERS):
-                    if weight := tally[0, s, layer] + tally[1, s, layer]:
+                    weight = tally[0, s, layer] + tally[1, s, layer]
+                    if weight:
                         for r in range(k):
                             score[r] += weight * logs[layer, s, r]
         for i in range(unsettled):
@@ -82,7 +83,8 @@ def sweep(
             for r in range(k):
                 heard[i, r] = 0
             for s in range(k):
-                if chance := messages[pair, s]:
+                chance = messages[pair, s]
+                if chance:
                     for r in range(k):
                         heard[i, r] += chance * factors[kind, s, r]
             for r in range(k):
@@ -135,7 +137,8 @@ def sweep(
                         joint[kind, r, s] += share * messages[pair, s]
                         product[s] += share * factors[kind, r, s]
             for s in range(k):
-                if chance := messages[pair, s]:
+                chance = messages[pair, s]
+                if chance:
                     entropy += chance * product[s] * math.log(np.float32(product[s]))
 
         if not settled:
