@@ -1,4 +1,4 @@
-"""Graphs with known communities that no block model made, as real data would be. Each gives (graph, labels)."""
+"""Graphs with known communities that no block model made, like real data. Each gives (graph, labels)."""
 
 import numpy as np
 
@@ -76,7 +76,9 @@ def crowd(seed, n=400, k=5, asked=30, asking="uneven", repeats=1, outliers=0.0, 
     if asking == "batches":
         pools = np.array_split(rng.permutation(n), 4)  # most batches come from one day's items
         count, (i, j) = n * asked // 56, np.triu_indices(8, 1)
-        shown = np.array([rng.choice(pools[b % 5] if b % 5 < 4 else n, 8, replace=False) for b in range(count)])
+        shown = np.array(
+            [rng.choice(pools[b % 5] if b % 5 < 4 else n, 8, replace=False) for b in range(count)]
+        )
         u, v = shown[:, i].ravel(), shown[:, j].ravel()
     else:
         often = rng.lognormal(0, 1.2 * (asking == "uneven"), n)
@@ -90,7 +92,9 @@ def factions(seed, n=1000, k=3, degree=12, friendly=0.9, hostile=0.4):
     """A signed network with hubs. Most ties are inside a faction, and ties across are not always hostile."""
     graph, labels = hubs(seed, n, k, degree, outside=0.4)
     u, v = graph.present.ends().T
-    positive = np.random.default_rng(seed).random(u.size) < np.where(labels[u] == labels[v], friendly, 1 - hostile)
+    positive = np.random.default_rng(seed).random(u.size) < np.where(
+        labels[u] == labels[v], friendly, 1 - hostile
+    )
     return Graph.from_pairs(n, u, v, positive), labels
 
 

@@ -14,6 +14,7 @@ _HOMES = {
     "SBM": "models.sbm",
     "Submatrix": "models.submatrix",
     "WeightedGraph": "graphs.weighted",
+    "fit": "api.fit",
     "load": "results.loading",
     "mle_verdict": "api.recover",
     "proved_optimal": "api.recover",
@@ -28,6 +29,7 @@ __all__ = ["InputError", "NotConverged", "figures", "theory", *_HOMES]
 if TYPE_CHECKING:
     from planted import figures as figures
     from planted import theory as theory
+    from planted.api.fit import fit as fit
     from planted.api.recover import mle_verdict as mle_verdict
     from planted.api.recover import proved_optimal as proved_optimal
     from planted.api.recover import recover as recover

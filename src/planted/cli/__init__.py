@@ -18,6 +18,7 @@ COMMANDS = [
     "run",
     "replay",
     "threshold",
+    "fit",
     "merge",
     "prune",
     "schema",

@@ -1,4 +1,4 @@
-"""From some labels to better ones nearby: sweeps over the vertices, with the parameters refitted after each."""
+"""From some labels to better ones nearby: sweeps of the vertices, each followed by new parameters."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,7 @@ WORK = 2e8  # pairs × communities × sweeps, after which a large graph's belief
 
 
 class Beliefs:
-    """The state of belief propagation under one form, begun from certain labels. `tick` hears of each sweep."""
+    """Belief propagation under one form, begun from certain labels. `tick` hears of each sweep."""
 
     def __init__(
         self, seen: Observations, form: Form, labels: Array, k: int, tick: Callable[[], object] = lambda: None
@@ -25,8 +25,7 @@ class Beliefs:
         self.seen, self.form, self.k, self.tick = seen, form, k, tick
         self.activity = seen.degrees if form.corrected else np.ones(seen.n)
         self.labels = labels.astype(np.int16)
-        # Only the rows that are written to take up memory.
-        self.beliefs, self.messages = np.zeros((seen.n, k), np.float32), np.empty((seen.pairs, k), np.float32)
+        self.beliefs, self.messages = np.zeros((seen.n, k), np.float32), np.empty((0, k), np.float32)
         self.partition, _ = self._sweep(np.zeros(k), np.zeros((3, k, k)), np.zeros((k, k)), 0.0, 1.0, False)
 
     def climb(self, sweeps: int = 12) -> Partition:
@@ -39,6 +38,7 @@ class Beliefs:
 
     def propagate(self, rival: float = -math.inf) -> Partition:
         """Expectation–maximisation, until the score is steady or has no hope of passing the rival's."""
+        self.messages = np.empty((self.seen.pairs, self.k), np.float32)  # most of it may never be touched
         steady = 0
         for _ in range(self._most_sweeps):
             before = self.partition.score

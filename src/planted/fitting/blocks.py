@@ -24,7 +24,7 @@ TINY = 1e-300
 class Blocks:
     """`counts[layer, r, s]` events came of `exposure[r, s]` chances. Both count each pair in both orders.
 
-    Observed pairs are one layer, exposed by all pairs. Present and absent answers are two, exposed by their sum.
+    Observed pairs are one layer, exposed by all pairs. The two answers are two, exposed by their sum.
     """
 
     counts: Floats
@@ -48,7 +48,9 @@ class Blocks:
         if self.free:
             fits["free"] = _fit(self.counts, self.exposure).sum()
         flat = _fit(total, all_exposed)
-        return {"flat": 0.0} | {ties: float(fit - flat) - self.cost(ties, self.k) for ties, fit in fits.items()}
+        return {"flat": 0.0} | {
+            ties: float(fit - flat) - self.cost(ties, self.k) for ties, fit in fits.items()
+        }
 
     @property
     def score(self) -> float:
@@ -64,7 +66,7 @@ class Blocks:
         return (rates - 1) * math.log(max(self.counts.sum() / 2, 2)) / 2
 
     def rates(self, ties: Ties | None = None, prior: float = PRIOR) -> Floats:
-        """rates[layer, r, s], by default under the best ties. A block with no exposure has the overall rate."""
+        """rates[layer, r, s], by default under the best ties. An empty block has the overall rate."""
         both = np.concatenate([self.counts, self.exposure[None]])
         totals, diagonal = both.sum(axis=(1, 2)), np.arange(self.k)
         overall = np.maximum(totals[:-1] / max(totals[-1], TINY), 1e-12)[:, None, None]
@@ -77,6 +79,12 @@ class Blocks:
         added = max(prior, 1e-100) / overall.min()
         rates: Floats = (both[:-1] + added * overall) / (both[-1] + added)
         return rates
+
+    def fit_if_special(self, r: int) -> float:
+        """The log-likelihood with one rate inside community r, and one for all other pairs."""
+        counts, exposure = self.counts[:, r, r], self.exposure[r, r]
+        rest = _fit(self.counts.sum(axis=(1, 2)) - counts, self.exposure.sum() - exposure)
+        return float(_fit(counts, exposure) + rest)
 
     def merged(self, into: Floats) -> "Blocks":
         """`into[r, c]` is 1 if community r becomes c."""

@@ -13,13 +13,17 @@ SAMPLE = 4000  # vertices: the first ones, since their order is random
 
 
 def dispersion(seen: Observations, found: Partition) -> float:
-    """The variance of a vertex's counts towards each community, over the model's. About 1 if that is right."""
-    counted = found if found.probabilities is None else Beliefs(seen, found.form, found.labels, found.k).partition
+    """The variance of a vertex's counts towards each community, over the model's: about 1 if it is right."""
+    counted = (
+        found if found.probabilities is None else Beliefs(seen, found.form, found.labels, found.k).partition
+    )
     observed, present, absent = seen.profiles(found.labels, found.k, SAMPLE)
     own, terms = found.labels[: len(observed)], []
     if found.form.pairs:
         activity = seen.degrees if found.form.corrected else np.ones(seen.n)
-        others = np.bincount(found.labels, activity, found.k) - np.eye(found.k)[own] * activity[: own.size, None]
+        others = (
+            np.bincount(found.labels, activity, found.k) - np.eye(found.k)[own] * activity[: own.size, None]
+        )
         mean = variance = activity[: own.size, None] * counted.pairs.rates(found.pairs.ties)[0][own] * others
         if found.form.corrected:  # the counts must add up to the degree
             shares = mean / np.maximum(mean.sum(axis=1, keepdims=True), 1e-300)
@@ -35,7 +39,7 @@ def dispersion(seen: Observations, found: Partition) -> float:
 
 
 def degrees_vary(seen: Observations, found: Partition) -> bool:
-    """Whether the degrees inside communities vary more than Poisson counts, by enough to pay for a parameter."""
+    """Whether the degrees inside communities vary enough more than Poisson counts to pay for a parameter."""
     assert found.probabilities is not None
     degrees = seen.degrees
     sizes, first, second = np.array([np.ones(seen.n), degrees, degrees**2]) @ found.probabilities

@@ -107,7 +107,10 @@ class Observations:
         p = np.bincount(block, present / total)[block] / np.bincount(block)[block]
         products = (present - total * p) ** 2 - present * (1 - p) ** 2 - absent * p**2
         most = ((total - 1) * p * (1 - p)).sum()
-        return replace(self, consistency=float(np.clip((products / total).sum() / most, 0, 1)) if most else 0)
+        return self.with_consistency(float(np.clip((products / total).sum() / most, 0, 1)) if most else 0.0)
+
+    def with_consistency(self, consistency: float) -> Observations:
+        return replace(self, consistency=consistency)
 
 
 def _kinds(present: Array, absent: Array) -> tuple[Array, Array]:

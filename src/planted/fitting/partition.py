@@ -25,7 +25,7 @@ class Form:
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """Where vertices are uncertain, the counts are expectations and `labels` are the likeliest communities."""
+    """Where vertices are uncertain, the counts are expectations and the labels are the likeliest."""
 
     form: Form
     labels: Array

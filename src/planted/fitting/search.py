@@ -1,7 +1,7 @@
 """The best communities under one form of model, and how many there are.
 
 Labels climb from a few spectral starts. Then every community is halved and the likeliest pairs are merged,
-for as long as that helps. Belief propagation has the last word, since it alone is right where the signal is weak.
+for as long as that helps. Belief propagation has the last word, since only it is right about a weak signal.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,12 +13,12 @@ import numpy as np
 from planted.arrays import Array
 from planted.fitting.beliefs import Beliefs
 from planted.fitting.dispersion import dispersion
+from planted.fitting.limits import most_communities
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
 from planted.fitting.starts import Embedding, k_means
 from planted.seeds import Stream
 
-MOST_COMMUNITIES = 100
 FIRST_GUESS = 12  # at the number of communities: merging lowers it, and halving raises it
 FITS = 1.2  # a dispersion up to this is chance
 WORK = 2e7  # pairs × rounds of halving and merging: a small graph can afford to be unlucky more often
@@ -84,7 +84,9 @@ class Search:
         rounds = int(np.clip(WORK / (self.seen.pairs + 10 * found.k**3), 3, 20))
         patience, misses = min(1 + rounds // 7, found.k), 0
         for number in range(rounds):
-            labels = self._embedding(found.form).halved(found.labels, found.k, self.stream.child(f"cut {number}"))
+            labels = self._embedding(found.form).halved(
+                found.labels, found.k, self.stream.child(f"cut {number}")
+            )
             new = self._merged(self.beliefs(found.form, labels, 2 * found.k).climb(4))
             misses = 0 if new.score > found.score + 1 + 1e-4 * abs(found.score) else misses + 1
             found = _better(found, new)
@@ -97,7 +99,7 @@ class Search:
         while found.k > (self.k or 1):
             stage = max(self.k or 1, found.k * 2 // 3)
             path = [found, *found.mergers(stage if self.k else 1)]
-            allowed = [each for each in path if each.k <= MOST_COMMUNITIES]
+            allowed = [each for each in path if each.k <= most_communities(self.seen.n, self.seen.pairs)]
             goal = self.k or max(allowed, key=lambda each: each.score).k
             if goal == found.k:
                 break

@@ -62,7 +62,9 @@ def sweep(
             for e in range(np.uint64(first), np.uint64(last)):
                 label = labels[np.uint32(indices[e])]
                 at = LANES * (side * (k + 1) + label)
-                simd.store(tally, at, simd.load(tally, at, LANES) + simd.load(weights, LANES * kinds[e], LANES))
+                simd.store(
+                    tally, at, simd.load(tally, at, LANES) + simd.load(weights, LANES * kinds[e], LANES)
+                )
                 waiting[np.uint64(unsettled)] = e
                 unsettled += label == k
 

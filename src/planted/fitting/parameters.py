@@ -1,0 +1,105 @@
+"""The fitted model in the terms of the papers: shares, probabilities and a signal."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from planted.arrays import Floats
+from planted.fitting.observations import Observations
+from planted.fitting.partition import Partition
+from planted.theory.divergence import closest
+
+EMPTY = 0.5  # a community that is expected to have fewer vertices than this has none
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    """A block model on n vertices. Under degree correction, the probabilities are averages over a block."""
+
+    n: int
+    shares: Floats
+    #: The chance that a pair is an edge; or, in a censored graph, that an answer says "present".
+    P: Floats
+    #: In a censored graph, the mean number of independent answers about a pair. Otherwise None.
+    alpha: Floats | None
+
+    @classmethod
+    def of(cls, seen: Observations, found: Partition) -> "Parameters":
+        assert found.probabilities is not None
+        chances = found.probabilities.astype(np.float64)
+        sizes = chances.sum(axis=0)
+        pairs = np.outer(sizes, sizes) - chances.T @ chances
+        overall = seen.pairs / math.comb(seen.n, 2)
+        density = np.full_like(pairs, overall)
+        if found.form.pairs:
+            density = found.pairs.rates(prior=0)[0]
+        if found.form.corrected:
+            density = np.where(
+                pairs > EMPTY, density * found.pairs.exposure / np.maximum(pairs, EMPTY), overall
+            )
+        density = np.minimum((density + density.T) / 2, 1)
+        if not found.answers:
+            return cls(seen.n, sizes / sizes.sum(), density, None)
+        worth = found.answers.exposure.sum() / (2 * seen.pairs)
+        return cls(seen.n, sizes / sizes.sum(), found.answers.rates(prior=0)[0], density * worth)
+
+    def among(self, communities: Floats) -> "Parameters":
+        """Those communities alone, in that order."""
+        block, shares = np.ix_(communities, communities), self.shares[communities]
+        alpha = None if self.alpha is None else self.alpha[block]
+        return Parameters(self.n, shares / shares.sum(), self.P[block], alpha)
+
+    @property
+    def occupied(self) -> "Parameters":
+        return self.among(np.flatnonzero(self.shares * self.n >= EMPTY))
+
+    @cached_property
+    def signal(self) -> float:
+        """The least Δ₊ between two communities' mean counts, over log n. NaN with only one community."""
+        own = self.occupied
+        if own.shares.size < 2:
+            return math.nan
+        layers = [own.P] if own.alpha is None else [own.alpha * own.P, own.alpha * (1 - own.P)]
+        return closest(np.hstack([layer * own.shares for layer in layers]) * self.n / math.log(self.n))
+
+    def study(self) -> str | None:
+        """The text of a study of the nearest model that we can sample. None with only one community."""
+        own, scale = self.occupied, self.n / math.log(self.n)
+        if own.shares.size < 2:
+            return None
+        parts = np.maximum(np.rint(own.shares * 10**8), 1).astype(int)
+        parts[parts.argmax()] += 10**8 - parts.sum()
+        P = np.clip(
+            own.P, 1e-3 / self.n**2 if own.alpha is None else 1e-4, 1 - 1e-4
+        )  # neither end is allowed
+        if own.alpha is None:
+            name, matrix, mean = "sbm", _rows("Q", P * scale), own.shares @ P @ own.shares
+            note = "Every vertex of a community has the same expected degree here."
+        else:
+            mean = min(own.shares @ own.alpha @ own.shares, 1)
+            name, matrix = "csbm", [f"  alpha: {_number(mean)}", *_rows("P", P)]
+            note = "Every pair has the same chance to be asked here, and is asked at most once."
+        trials = int(np.clip(2e7 / (mean * self.n**2 / 2 + 10 * self.n), 5, 100))
+        return "\n".join([
+            "# The model that `planted fit` found. Run it with: planted run study.yaml",
+            f"# {note}",
+            "# To sweep a parameter, put a list of values in its place.",
+            "title: The fitted model",
+            f"model: {name}",
+            "parameters:",
+            f"  n: {self.n}",
+            f"  rho: {{shares: [{', '.join(f'{part / 10**8:.8f}' for part in parts)}]}}",
+            *matrix,
+            "estimators: [fit, polished, genie]",
+            f"trials: {trials}\n",
+        ])  # fmt: skip
+
+
+def _rows(name: str, matrix: Floats) -> list[str]:
+    return [f"  {name}:", *(f"    - [{', '.join(map(_number, row))}]" for row in matrix)]
+
+
+def _number(value: float) -> str:
+    return np.format_float_positional(value, precision=6, fractional=False, trim="-")
