@@ -18,6 +18,7 @@ from tqdm import tqdm
 from planted.arrays import Array
 from planted.errors import InputError
 from planted.fitting import limits, simulation, words
+from planted.fitting.dispersion import degrees_vary
 from planted.fitting.observations import Observations
 from planted.fitting.order import fitted_vertices
 from planted.fitting.parameters import Parameters
@@ -83,7 +84,7 @@ class Fit:
     degree_corrected
         Whether each vertex's number of pairs was taken as given.
     model
-        The fitted `shares`, `P` and `alpha`.
+        The fitted `shares`, `P` and `alpha`, and the `signal` that they would have with even degrees.
     signal, expected_errors
         Exact recovery is possible above a signal of 1, as n grows. The errors assume that the model is right.
     check
@@ -120,9 +121,10 @@ class Fit:
         self.labels = self.probabilities.argmax(axis=1)
         self.expected_errors = float((1 - self.probabilities.max(axis=1)).sum())
 
-    @property
+    @cached_property
     def signal(self) -> float:
-        return self.model.signal
+        uneven = self.degree_corrected or degrees_vary(self._seen, self._found)
+        return self.model.signal_with(self._seen.degrees) if uneven else self.model.signal
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -160,6 +162,7 @@ class Fit:
             "P": model.P.tolist(),
             "alpha": None if model.alpha is None else model.alpha.tolist(),
             "signal": None if math.isnan(self.signal) else self.signal,
+            "even_signal": None if math.isnan(model.signal) else model.signal,
             "expected_errors": self.expected_errors,
             "check": {"fits": check.fits, "excess": check.excess, **vars(check)},
         }

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from planted.arrays import Array, Floats
-from planted.fitting.blocks import Blocks
+from planted.fitting.blocks import Blocks, Ties
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
 from planted.kernels.fitting import messages
@@ -79,7 +79,7 @@ class Beliefs:
         found, logs, rates = self.partition, np.zeros((3, self.k, self.k)), np.zeros((self.k, self.k))
         # Communities that explain nothing yet are left free to, or they would never grow.
         flat = all(part.ties == "flat" for part in found.parts)
-        ties = ("free" if self.form.free else "inside") if flat else None
+        ties: Ties | None = ("free" if self.form.free else "inside") if flat else None
         if self.form.pairs:
             rates = found.pairs.rates(ties)[0]
             if odds:

@@ -48,9 +48,8 @@ class Blocks:
         if self.free:
             fits["free"] = _fit(self.counts, self.exposure).sum()
         flat = _fit(total, all_exposed)
-        return {"flat": 0.0} | {
-            ties: float(fit - flat) - self.cost(ties, self.k) for ties, fit in fits.items()
-        }
+        scores: dict[Ties, float] = {"flat": 0.0}
+        return scores | {ties: float(fit - flat) - self.cost(ties, self.k) for ties, fit in fits.items()}
 
     @property
     def score(self) -> float:

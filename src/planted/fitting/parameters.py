@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy
 
-from planted.arrays import Floats
+from planted.arrays import Array, Floats
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Partition
 from planted.theory.divergence import closest
@@ -45,7 +46,7 @@ class Parameters:
         worth = found.answers.exposure.sum() / (2 * seen.pairs)
         return cls(seen.n, sizes / sizes.sum(), found.answers.rates(prior=0)[0], density * worth)
 
-    def among(self, communities: Floats) -> "Parameters":
+    def among(self, communities: Array) -> "Parameters":
         """Those communities alone, in that order."""
         block, shares = np.ix_(communities, communities), self.shares[communities]
         alpha = None if self.alpha is None else self.alpha[block]
@@ -64,6 +65,14 @@ class Parameters:
         layers = [own.P] if own.alpha is None else [own.alpha * own.P, own.alpha * (1 - own.P)]
         return closest(np.hstack([layer * own.shares for layer in layers]) * self.n / math.log(self.n))
 
+    def signal_with(self, degrees: Floats) -> float:
+        """The signal where the degrees are as given. It is lower than with even ones, since errors are made
+        at the vertices with the fewest pairs: n^(−signal) is the mean of a vertex's Chernoff bound.
+        """
+        missed = max(1 - self.signal * math.log(self.n) / degrees.mean(), 1e-9)  # the bound from one pair
+        bound = scipy.special.logsumexp(degrees * math.log(missed)) - math.log(degrees.size)
+        return min(self.signal, float(-bound / math.log(self.n)))
+
     def study(self) -> str | None:
         """The text of a study of the nearest model that we can sample. None with only one community."""
         own, scale = self.occupied, self.n / math.log(self.n)
@@ -75,10 +84,10 @@ class Parameters:
             own.P, 1e-3 / self.n**2 if own.alpha is None else 1e-4, 1 - 1e-4
         )  # neither end is allowed
         if own.alpha is None:
-            name, matrix, mean = "sbm", _rows("Q", P * scale), own.shares @ P @ own.shares
+            name, matrix, mean = "sbm", _rows("Q", P * scale), float(own.shares @ P @ own.shares)
             note = "Every vertex of a community has the same expected degree here."
         else:
-            mean = min(own.shares @ own.alpha @ own.shares, 1)
+            mean = min(float(own.shares @ own.alpha @ own.shares), 1)
             name, matrix = "csbm", [f"  alpha: {_number(mean)}", *_rows("P", P)]
             note = "Every pair has the same chance to be asked here, and is asked at most once."
         trials = int(np.clip(2e7 / (mean * self.n**2 / 2 + 10 * self.n), 5, 100))

@@ -20,8 +20,9 @@ def describe(facts: Facts) -> dict[str, str]:
         said |= {"signal": _signal(facts), "errors": _errors(facts), "trust": _trust(facts)}
     if count := facts["left_out"]:
         said["left_out"] = (
-            f"{count:,} {'vertex has' if count == 1 else 'vertices have'} no pair, or only pairs in a "
-            "tiny component. Such a vertex's probabilities are just the communities' shares."
+            f"{count:,} {'vertex has' if count == 1 else 'vertices have'} no pair, or only pairs in a tiny "
+            "component. Such a vertex is given the communities' shares as its probabilities, and so is "
+            "listed in the largest."
         )
     return said
 
@@ -71,25 +72,25 @@ def _signal(facts: Facts) -> str:
     signal = facts["signal"]
     if signal is None:
         return "There is no signal to give, with only one community that has vertices."
-    whom = " for vertices of average degree" if facts["degree_corrected"] or facts["ties"]["answers"] else ""
-    start = f"The fitted signal is {signal:.2f}{whom}"
-    if signal >= 1:
-        return f"{start}. That is above 1, the threshold past which a large graph can be labelled exactly."
-    return (
-        f"{start}. That is below the threshold of 1, so in a large graph any method would make errors."
+    said = f"The fitted signal is {signal:.2f}. That is " + (
+        "above the threshold of 1, past which a large graph can be labelled with no error."
+        if signal >= 1
+        else "below the threshold of 1, so in a large graph any method would make some errors."
     )
+    if (even := facts["even_signal"]) > signal + 0.01:
+        said += f" It would be {even:.2f} if the pairs were spread evenly over the vertices."
+    return said
 
 
 def _errors(facts: Facts) -> str:
-    expected = facts["expected_errors"]
-    count = (
-        "under 0.1"
-        if expected < 0.1
-        else f"about {expected:.1f}"
-        if expected < 10
-        else f"about {expected:,.0f}"
-    )
-    return f"If the model is right, {count} of the {facts['n']:,} vertices are expected to be misclassified."
+    guessed = facts["left_out"] * (1 - max(facts["shares"]))
+    expected, among = facts["expected_errors"] - guessed, facts["n"] - facts["left_out"]
+    said = f"If the model is right, {_about(expected)} of the {among:,} fitted vertices are misclassified"
+    return f"{said}, and {_about(guessed)} of the others." if guessed else f"{said}."
+
+
+def _about(count: float) -> str:
+    return "under 0.1" if count < 0.1 else f"about {count:.1f}" if count < 10 else f"about {count:,.0f}"
 
 
 def _trust(facts: Facts) -> str:

@@ -24,7 +24,7 @@ def matrix(ax: Axes, graph: Graph, labels: Array, k: int) -> None:
     """The pairs, with the vertices in order of community and then of falling degree."""
     side = min(graph.n, PIXELS)
     pixel = np.empty(graph.n, np.int32)
-    pixel[np.lexsort((-sum(graph.degrees()), labels))] = np.arange(graph.n) * side // graph.n
+    pixel[np.lexsort((-np.sum(graph.degrees(), axis=0), labels))] = np.arange(graph.n) * side // graph.n
     widths = np.bincount(pixel)
 
     def density(ends: Array) -> Array:
@@ -70,22 +70,18 @@ def blocks(ax: Axes, facts: Facts) -> None:
 
 
 def threshold(ax: Axes, facts: Facts) -> None:
-    """The signal grows in proportion to the pairs, if the model's proportions stay as they are."""
-    degree, signal = 2 * facts["pairs"] / (facts["n"] - facts["left_out"]), facts["signal"]
-    top = 1.25 * max(signal, 1)
-    right = degree * min(top / max(signal, 1e-9), 20)
+    """With even degrees, the signal grows in proportion to the pairs."""
+    degree = 2 * facts["pairs"] / (facts["n"] - facts["left_out"])
+    signal, even = facts["signal"], facts["even_signal"]
+    top = 1.3 * max(even, signal, 1)
+    right = degree * np.clip(top / max(even, 1e-9), 1.7, 20)
     ax.axhspan(1, top, color="#c4ea9e", alpha=0.5, linewidth=0)
     ax.axhline(1, color="black", linewidth=0.9)
     ax.annotate("exact recovery", (0, top), (4, -4), textcoords="offset points", va="top")
-    ax.plot([0, right], [0, signal * right / degree], color=BLUE, linestyle="--", linewidth=0.8)
+    ax.plot([0, right], [0, even * right / degree], color=BLUE, linestyle="--", linewidth=0.8)
     ax.plot(degree, signal, "o", color=BLUE, markersize=5, clip_on=False)
-    ax.annotate(
-        "this graph",
-        (degree, signal),
-        (7, 0 if signal > top / 20 else 5),
-        textcoords="offset points",
-        va="center",
-    )
+    lift = 5 if signal < top / 10 else -3
+    ax.annotate("this graph", (degree, signal), (7, lift), textcoords="offset points", va="center")
     ax.set(xlim=(0, right), ylim=(0, top), xlabel="pairs per vertex", ylabel="signal")
 
 
