@@ -28,7 +28,7 @@ def test_the_tour():
     assert (planted.recover(graph, model, "spectral-one", seed=0) == labels).all()
     verdict = planted.mle_verdict(graph, model, truth, seed=0)
     table = planted.simulate(model, ["spectral-one", "mle"], trials=100, seed=0, jobs=1)
-    assert " ".join(table) == "n rho t p q signal estimator trial outcome errors seconds"
+    assert " ".join(table) == "model n rho t p q signal estimator seed trial outcome errors seconds"
     assert table.query("estimator == 'mle' and trial == 0").outcome.item() == verdict
     # An independent implementation recovers 74% of such graphs, and the genie 89%.
     rates = table.outcome.eq("success").groupby(table.estimator).mean()

@@ -1,6 +1,7 @@
 """Each mistake in a study gives one short message: the file, the key, and the cause or the nearest name."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from planted.study.reader import read_study
 
 CPDS = CENSORED | {"p": ".8", "q": ".2"}
 THREE = CENSORED | {"rho": "{shares: [1/3, 1/3, 1/3]}", "P": "[[.9, .1, .1], [.1, .9, .1], [.1, .1, .9]]"}
+FIND = "{find: 1/2, from: 2, to: 9, within: 1}"
 WIDE = "{from: 1, to: 2, steps: 1e5}"
 
 
@@ -37,7 +39,10 @@ MISTAKES = [
     (study_text(seed=""), "seed has no value"),
     (study_text(seed="-1"), "seed: must be a whole number from 0"),
     (study_text(model="cpsd"), "model: there is no model cpsd; did you mean cpds?"),
-    (study_text({"rho": "0,25"}), "parameters.rho: must be a number such as 1000, 0.25 or 1/4, not '0,25'"),
+    (
+        study_text({"rho": "0,25"}),
+        "parameters.rho: must be a number such as 1000, 0.25 or 1/4, or a formula, not '0,25'",
+    ),
     (study_text(parameters="{n: 300, rho: 0,25, a: 9, b: 1}"), "line 2: 0,25 is ambiguous"),
     (study_text({"a": "[0,5, 1,5]"}), "line 5: 0,5 is ambiguous"),
     (study_text({"n": "[1,000]"}), "line 3: 1,000 is ambiguous"),
@@ -47,7 +52,7 @@ MISTAKES = [
     (study_text({"a": "{from:0, to:4, steps:3}"}), "parameters.a: put a space after the colon in from:0"),
     (study_text(n="5"), "unknown key n; indent it under parameters"),
     (study_text({"seed": "5"}), "unknown key seed; it belongs at the top level"),
-    (study_text({"ρ": "1/4"}), "choose from n, rho, t, a, a1, a2, b, p, p1, p2, q, P, Q"),
+    (study_text({"ρ": "1/4"}), "choose from n, rho, a, b, K, signal"),
     (study_text(title="[draft] x"), "quote text that holds a colon or starts with a symbol"),
     (cpds(estimators="[spectral-two: {y1: 1}]"), "with options as {name: spectral-two, option: value}"),
     (study_text(estimators="mle", figures="[{kind: errors}]"), "the verdict of mle has no labelling"),
@@ -55,7 +60,7 @@ MISTAKES = [
     (study_text({"a": "[1, .inf]"}), "parameters.a[2]: must be a number"),
     (study_text({"a": "true"}), "parameters.a: must be a number"),
     (study_text({"a": "[]"}), "parameters.a: the list is empty"),
-    (study_text({"p": ".5"}), "parameters: pds has no parameter p; choose from n, rho, a, b"),
+    (study_text({"p": ".5"}), "parameters: unknown key p; choose from n, rho, a, b"),
     (study_text({"rho": None, "roh": "1/4"}), "parameters: unknown key roh; did you mean rho?"),
     (study_text({"n": None, "N": "300"}), "parameters: unknown key N; did you mean n?"),
     (study_text({"b": None}), "parameters: b is missing; pds needs n, rho, a, b"),
@@ -120,10 +125,40 @@ MISTAKES = [
     (study_text(estimators="{use: mine.py:estimate, depends: [w.txt]}"), "w.txt (paths are relative"),
     (study_text(estimators="{use: mine.py:estimat}"), "does not define estimat; did you mean estimate?"),
     (study_text(estimators="{use: mine.py:short}"), "must take (graph, model, rng)"),
-    (study_text(estimators="{use: mine.py:estimate, round: 3}"), "no option round; did you mean rounds?"),
+    (study_text(estimators="{use: mine.py:estimate, round: 3}"), "no argument round; did you mean rounds?"),
     (study_text(estimators="{use: mine.py:estimate, rounds: =1}"), "a spreadsheet would run it"),
     (study_text(estimators="{use: mine.py:estimate, rounds: [1, x]}"), "must be all numbers, all text"),
-    (study_text(estimators="{use: mine.py:estimate, a: 1}"), "option a, which is a column of the tables"),
+    (study_text(metrics="[overlp]"), "metrics: there is no metric overlp; did you mean overlap?"),
+    (study_text(metrics="{use: mine.py:short}"), "must take (labels, truth)"),
+    (study_text(metrics="{use: mine.py:score, label: a}"), "the tables have a column a already"),
+    (study_text(estimators="mle", success="{errors: 2}"), "mle says only whether recovery is exact"),
+    (study_text(success="{errors: -1}"), "success allows -1 errors"),
+    (study_text(trials="{failures: 9, half_width: .1, max: 99}"), "either half_width or failures"),
+    (study_text(variables="{c: [1, 2]}"), "no formula uses the variable c"),
+    (study_text(variables="{b: [1, 2]}"), "b is a parameter, so it cannot be a variable too"),
+    (study_text({"a": "seed"}, variables="{seed: 1}"), "the name seed is taken"),
+    (study_text(parameters="{n: 300, rho: 1/4, a: min(n, b), b: 1}"), "a comma split the formula"),
+    (study_text({"K": "9"}), "give either rho or K, not both"),
+    (study_text({"K": "n", "rho": None}), "K must be 1 to n−1, but is 300"),
+    (study_text({"a": FIND, "b": FIND}), "a grid can search on one thing, not on both a and b"),
+    (study_text({"a": FIND.replace("1/2", "50")}), "find is a success rate between 0 and 1, not 50"),
+    (study_text({"a": FIND.replace("9", "b")}), "the search on a needs a range"),
+    (study_text({"a": FIND.replace("9", "99")}), "needs n ≥ 640 (in the cell with a=99)"),
+    (study_text({"a": FIND}, trials="{half_width: .1, max: 9}"), "with a search, give one number"),
+    (study_text(model="mine.py:sample"), "for your own, write {use: mine.py:sample, k: 2}"),
+    (study_text(model="{use: mine.py:sample}"), "model.k: this key is required"),
+    (study_text(model="{use: mine.py:sample, k: 2}"), "sample in mine.py has no argument rho"),
+    (study_text({"rho": None, "b": None}, model="{use: mine.py:sample, k: 2}"), "needs b, which the study"),
+    (
+        "a: &a ["
+        + "x, " * 9
+        + "]\n"
+        + "".join(f"{y}: &{y} [{f'*{x}, ' * 9}]\n" for x, y in pairwise("abcdefghij")),
+        "aliases",
+    ),
+    ("a: &a [*a]", "its aliases stand for more than"),
+    ("a: " + "[" * 2000, "is nested more than 20 deep"),
+    ("1,2,3\n" * 400_000, "is larger than 2 MB"),
     (study_text(estimators="{use: broken.py:estimate}"), "broken.py, line 2: "),
     (study_text(estimators="[{use: mine.py:estimate}, {use: old/mine.py:f}]"), "rename one"),
     (study_text(figures="[{kind: curve}]"), "figures[1].kind: must be 'diagram', 'curves'"),
@@ -142,7 +177,8 @@ MISTAKES = [
 def path(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mistakes")
     (folder / "mine.py").write_text(
-        "def estimate(graph, model, rng, rounds=1, a=0): ...\ndef short(graph): ..."
+        "def estimate(graph, model, rng, rounds=1, a=0): ...\ndef short(graph): ...\n"
+        "def score(labels, truth): ...\ndef sample(rng, n, a, b): ..."
     )
     (folder / "old").mkdir()
     (folder / "old" / "mine.py").write_text("def f(graph, model, rng): ...")
@@ -175,6 +211,7 @@ VALID = [
     three(
         {"t": None, "signal": "[1]"}, trials="{half_width: .1, max: 9}", figures="[{kind: time, x: signal}]"
     ),
+    study_text({"a": FIND, "b": "c/2"}, variables="{c: [1, 2]}", metrics="[ari]", success="{errors: n/99}"),
     cpds(estimators="[{name: spectral-two, y1: [1, 2], label: x}, {use: mine.py:estimate, rounds: 2}]"),
 ]
 SLIPS = ["", "0", "-1", "1/0", "1e99", "1e-99", "1e999", "x", "[]", "{}", "[[1]]", "[x]", "{x: 1}"]
@@ -193,7 +230,7 @@ def test_any_slip_is_read_or_refused_but_never_crashes(path, text, slips):
         parts[place % (len(parts) // 2) * 2 + 1] = slip
     path.write_text("".join(parts), encoding="utf-8")
     try:
-        assert read_study(path).cells
+        assert read_study(path).extreme_cells
     except InputError as error:
         assert str(error).startswith(f"{path}: ")
         assert "\n" not in str(error)

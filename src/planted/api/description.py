@@ -26,8 +26,13 @@ def one_model(name: str, typed: Mapping[str, str], solve: str | None, side: str 
     if name.lower() not in MODELS:
         raise InputError(f"there is no model {name}; {suggestion(name, MODELS)}")
     given = {key: parse(text) if text.startswith("[") else text for key, text in typed.items()}
+    family = MODELS[name.lower()]
+    if any(
+        isinstance(given.get(key), list) for key, each in family.declared.items() if each.kind == "number"
+    ):
+        raise InputError("give one value for each parameter; a study can sweep them")
     try:
-        return MODELS[name.lower()](**{"n": MAX_N} | given, solve=solve and solve.split(","), side=side)
+        return family(**{"n": MAX_N} | given, solve=solve and solve.split(","), side=side)
     except WhichRoot as error:
         names = ",".join(error.unknown.names)
         raise InputError(

@@ -142,6 +142,7 @@ class Section(BaseModel):
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
         known = [field.alias or name for name, field in cls.model_fields.items()]
+        known.sort(key=("signal", "solve").__contains__)  # they come after a model's own
         if not isinstance(data, Mapping):
             raise ValueError(f"expected lines of `key: value`, with keys among {', '.join(known)}")
         for key, value in data.items():
@@ -428,6 +429,8 @@ class Simulation(Section):
 def _misplaced(key: str, section: type[Section]) -> str | None:
     if section is StudyFile and any(key in (*family.declared, "signal") for family in MODELS.values()):
         return "indent it under parameters"
+    if section is Range and key == "shares":
+        return "this is one number, and takes no list of shares"
     if issubclass(section, AnyGrid) and key in StudyFile.model_fields:
         return "it belongs at the top level, unindented"
     return None

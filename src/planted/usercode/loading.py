@@ -75,7 +75,7 @@ class UserModule:
             self._files[path] = {}
         elif path not in self._files and inputs.is_users(path):
             self._files[path] = {}  # first, since hashing the file opens it
-            if not path.exists() or (path.is_file() and path.stat().st_ctime_ns < self._began - 10**7):
+            if not path.exists() or (path.is_file() and path.stat().st_ctime_ns < self._began):
                 self._files[path] = inputs.file_input(path, self.home)
 
     def _import(self, name: str, globals: Any = None, *others: Any, **keywords: Any) -> Any:
