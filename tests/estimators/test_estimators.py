@@ -12,18 +12,17 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.linalg import block_diag
 
-from planted import CPDS, CSBM, PDS, SBM, InputError
+from planted import CPDS, CSBM, PDS, SBM, InputError, Submatrix
 from planted.estimators.base import Oracle
 from planted.estimators.catalogue import ESTIMATORS
 from planted.estimators.degree import Degree
-from planted.estimators.likelihood import Likelihood
+from planted.estimators.likelihood import Informed, Likelihood
 from planted.estimators.polished import Polished, climb
 from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo
 from planted.estimators.spectral.entrywise import entrywise_errors
 from planted.estimators.spectral.reduced import SpectralReduced
 from planted.graphs.graph import Graph
 from planted.metrics.matching import count_errors
-from planted.models.submatrix import Submatrix
 from planted.seeds import estimator_stream, trial_stream
 
 SYMMETRIC = 0.1 + 0.8 * np.eye(3)
@@ -127,7 +126,8 @@ def test_hard_inputs_give_valid_labels(model):
             labels = estimator.estimate(graph, *[truth] * isinstance(estimator, Oracle), stream(model))
             assert labels.shape == (model.n,), estimator.name
             assert set(labels) <= set(range(model.k)), estimator.name
-            assert not model.planted or np.count_nonzero(labels == 0) == model.K, estimator.name
+            if model.planted and isinstance(estimator, Informed):  # the others need not know K
+                assert np.count_nonzero(labels == 0) == model.K, estimator.name
 
 
 @pytest.mark.parametrize(("p", "q"), [(1, 0), (0, 1), (0, 0.5), (0.5, 0), (1, 0.5), (0.5, 1)])

@@ -4,11 +4,10 @@ import math
 
 import pytest
 
-from planted import CPDS, CSBM, PDS
+from planted import CPDS, CSBM, PDS, Submatrix
 from planted.estimators.genie import Genie
 from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo
 from planted.metrics.matching import count_errors
-from planted.models.submatrix import Submatrix
 from planted.seeds import estimator_stream
 
 BY_STATUS = {"n": 1000, "rho": 0.25, "p": 0.65, "q": 0.28}

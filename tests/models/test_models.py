@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from planted import CPDS, CSBM, PDS, SBM
+from planted import CPDS, CSBM, PDS, SBM, Submatrix
 from planted.errors import InputError
 from planted.models import checks
 from planted.models.numbers import exact, nine_digits
-from planted.models.submatrix import Submatrix
 from planted.seeds import estimator_stream, trial_stream
 
 
@@ -84,6 +83,7 @@ def test_signal(model, signal):
         (lambda: CSBM(100, 0.5, p1=0.5, p2=0.5, q=0.4, t_present=0, t_absent=3), "t_present must be above 0"),
         (lambda: CPDS(100, 0.5, p=0.9, q=0.1, t_present=20, signal=0.1), "no t_absent above"),
         (lambda: SBM(500, ["1/101"] * 101, Q=np.ones((101, 101))), "2 to 100 shares"),
+        (lambda: CPDS(1000, 0.25, 8.2, q=0.5, signal=1, side="above"), "no p of nine digits"),
         (lambda: Submatrix(100, 0.5, -1), "mu must be at least 0"),
         (lambda: Submatrix(100, 0.5, 1e40), "mu must be at most"),
         (lambda: SBM(100, 0.5, 3, 3, 0), "b must be above 0"),
@@ -107,6 +107,7 @@ def test_equal_rates_for_present_and_absent_pairs_are_the_model_with_t():
 @pytest.mark.parametrize(
     "build",
     [
+        lambda **signal: CPDS(1000, 0.25, 7.4, q=0.5, side="below", **signal),
         lambda **signal: Submatrix(600, K=25, **signal),
         lambda **signal: CPDS(1000, 0.25, p=0.65, q=0.28, t_present=15, **signal),
         lambda **signal: CPDS(1000, 0.25, q=0.28, t_present=15, t_absent=60, side="above", **signal),

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from planted import CPDS, CSBM, PDS, SBM
-from planted.models.submatrix import Submatrix
+from planted import CPDS, CSBM, PDS, SBM, Submatrix
 from planted.theory.rivals import far_rival_margin
 
 

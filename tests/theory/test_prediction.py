@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from transitions import KINDS, at_signal, successes
 
-from planted import CPDS, CSBM, PDS, SBM
-from planted.models.submatrix import Submatrix
+from planted import CPDS, CSBM, PDS, SBM, Submatrix
 from planted.theory import half_success_signal, predicted_failure, predicted_success
 from planted.theory.genie.counts import trinomial
 

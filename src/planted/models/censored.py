@@ -7,7 +7,7 @@ from typing import Any, Self
 from planted.models import checks
 from planted.models.block import BlockModel
 from planted.models.declared import Declared
-from planted.models.numbers import Parameter, exact
+from planted.models.numbers import Parameter, exact, nine_digits
 from planted.models.solving import Solvable
 
 BY_STATUS = {
@@ -63,7 +63,7 @@ class CensoredModel(BlockModel):
             return p if p in (0, 1) else present * p / (present * p + absent * (1 - p))
 
         edges = float(self.sizes @ self.P @ self.sizes) / self.n**2
-        t = f"{self.t_present * edges + self.t_absent * (1 - edges):.9g}"
+        t = min(nine_digits(self.t_present * edges + self.t_absent * (1 - edges)), max(present, absent))
         probabilities = {
             name: seen(p) for name, p in self.parameters.items() if name not in ("n", "rho", *BY_STATUS)
         }

@@ -98,4 +98,12 @@ def solved(family: Any, known: Mapping[str, Any], unknown: Solvable, side: str, 
             f"no {' = '.join(unknown.names)} {side} {ends[0]:g} gives this signal; "
             f"it runs from {least**2:.4g} to {most**2:.4g} there"
         )
-    return nine_digits(scipy.optimize.brentq(lambda x: strength(x) - math.sqrt(target), *ends, xtol=1e-300))
+    # Near a probability of 0 the signal moves with its logarithm, so the root may take every bit to find.
+    root = scipy.optimize.brentq(lambda x: strength(x) - math.sqrt(target), *ends, xtol=1e-300, maxiter=3000)
+    value = nine_digits(root)
+    if not math.isclose(reached := strength(float(value)) ** 2, target, rel_tol=1e-3, abs_tol=1e-6):
+        raise InputError(
+            f"no {' = '.join(unknown.names)} of nine digits gives this signal; "
+            f"the nearest is {float(value):.9g}, which gives {reached:.4g}"
+        )
+    return value

@@ -66,9 +66,11 @@ class SpectralOne(_Planned):
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
         super().check(model)
-        if model.censored:
-            cls.require_two(model)
-        elif given := sorted(options.keys() & {"y", "censoring"}):
+        if model.censored and model.k > 2:
+            raise InputError(
+                f"{cls.name} separates two censored communities only, not {model.k}; use spectral-two"
+            )
+        if not model.censored and (given := sorted(options.keys() & {"y", "censoring"})):
             raise InputError(
                 f"{cls.name} has no option {given[0]} on {model.name}, where no pair is censored"
             )
@@ -87,14 +89,14 @@ class SpectralTwo(_Planned):
 
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
-        cls.require_parameters(model)
+        super().check(model)
         cls.require(model.censored, "cpds and csbm", model)
 
 
 class _Tuned(_Planned):
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
-        cls.require_parameters(model)
+        super().check(model)
         cls.require(model.censored and not model.planted, "csbm", model)
         cls.require_two(model)
 
