@@ -49,10 +49,8 @@ class Likelihood:
 
     def best(self, graph: Graph, candidates: Labels) -> Labels:
         """The row of `candidates` of highest likelihood."""
-        row = (
-            graph.log_likelihoods(self.weights, self.prior, candidates).argmax() if len(candidates) > 1 else 0
-        )
-        best: Labels = candidates[row]
+        values = graph.log_likelihoods(self.weights, self.prior, candidates) if len(candidates) > 1 else [0]
+        best: Labels = candidates[np.argmax(values)]
         return best
 
     def scores(self, graph: Graph, labels: Array) -> Floats:

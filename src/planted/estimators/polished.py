@@ -83,10 +83,12 @@ def _half_of(moved: Labels, labels: Labels, order: Counts) -> Labels:
 
 def _couplings(likelihood: Likelihood, graph: Graph, vertices: Counts) -> list[tuple[Floats, Floats]]:
     """Each kind of pair among `vertices`, with its k×k weights."""
-    kinds = graph.among(vertices), graph.among(vertices, 0, 1), 1 - np.eye(vertices.size)
-    return [
-        (pairs, weights) for pairs, weights in zip(kinds, likelihood.weights, strict=True) if weights.any()
-    ]
+    kinds = [(graph.among(vertices), likelihood.present)]
+    if likelihood.absent.any():
+        kinds.append((graph.among(vertices, 0, 1), likelihood.absent))
+    if likelihood.pair.any():
+        kinds.append((1 - np.eye(vertices.size), likelihood.pair))
+    return kinds
 
 
 def _flips(likelihood: Likelihood, graph: Graph, labels: Labels, scores: Floats, order: Counts) -> Labels:

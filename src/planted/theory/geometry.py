@@ -1,6 +1,16 @@
 """The geometry of degree profiles: section 2 and Figure 1 of the two-matrix paper.
 
-A profile is (present pairs into each community, absent pairs into each community) / (t log n).
+A profile is (present pairs into each community, absent pairs into each community) / (t log n). Each function
+takes a censored model of two communities, whose probabilities lie strictly between 0 and 1.
+
+>>> import planted
+>>> model = planted.CSBM(n=1000, rho=0.5, t=1, p1=0.8, p2=0.8, q=0.2)
+>>> touching_point(model).round(3).tolist()
+[0.2, 0.2, 0.2, 0.2]
+>>> round(float(dissonance(model, 0, touching_point(model))), 3)  # which is 1/t_c
+0.2
+>>> outline(model, 0, 0.2, viewing_plane(model)).shape
+(361, 2)
 """
 
 import numpy as np
@@ -13,7 +23,14 @@ from planted.theory.profiles import mean_profiles, optimal_weights
 
 
 def dissonance(model: Blocks, community: int, profiles: Floats) -> Floats:
-    """η_i(x) = 1 + Σ x log(x/(e·θ_i)) along the last axis: equation (2.1)."""
+    """η_i(x) = 1 + Σ x log(x/(e·θ_i)) for community i: equation (2.1).
+
+    Args:
+        profiles: one profile x along the last axis, or many.
+
+    Returns:
+        For each, how unusual it is: a vertex of the community has it with a chance of about n^(−t·η).
+    """
     ratios = np.where(profiles > 0, profiles, 1) / mean_profiles(model)[community]
     return np.asarray(1 + (profiles * (np.log(ratios) - 1)).sum(axis=-1))
 
