@@ -1,5 +1,7 @@
 """`planted run`."""
 
+import atexit
+import gc
 from pathlib import Path
 from time import monotonic
 
@@ -46,6 +48,9 @@ def run(
     if papers == bool(studies):
         raise click.UsageError("give either study files (`planted init` writes one) or --papers")
     began = monotonic()
+    # This process only loads libraries and hands out jobs. It need not be searched for garbage.
+    gc.disable()
+    atexit.register(gc.freeze)
     from planted.scheduling.settings import machine, read_for_run, read_settings
 
     paths = read_settings({}).studies if papers else studies

@@ -63,10 +63,8 @@ def run_jobs(
             for name in [name for name in waiting if finished.issuperset(jobs[name].after)]:
                 if fits(name):
                     stages.load(jobs[name].stages[0])
-                    gc.freeze()  # a forked job shares what is loaded, and need not search it for garbage
                     running[name] = process(target=_job, args=(manifest.folder, name, os.getpid()))
                     running[name].start()
-                    gc.unfreeze()
                     waiting.remove(name)
             if not running:
                 return
@@ -103,6 +101,8 @@ def _job(folder: Path, name: str, parent: int) -> None:
         psutil.Process(parent).wait()
         os.kill(os.getpid(), signal.SIGTERM)
 
+    gc.freeze()  # a forked job shares what is loaded, and need not search it for garbage
+    gc.enable()
     manifest = Manifest.read(folder)
     with manifest.file(name, "log").open("w") as log:
         for stream in (1, 2):
