@@ -8,7 +8,7 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE  # or every job would compile its imports again
 
-.PHONY: figures test validate benchmark gallery install install-tests
+.PHONY: figures test validate benchmark gallery behaviours install install-tests
 
 figures: install  ## run the default studies
 	$(BIN)/snakemake --cores $(CORES)
@@ -27,9 +27,11 @@ benchmark: $(UV)  ## the figures of docs/speed.md
 	$(BIN)/python benchmarks/speed.py --plot docs/speed.png
 
 gallery: figures  ## refresh docs/gallery.md, with the two studies that are not in the default run
-	$(SYNC) --extra sdp
 	$(BIN)/snakemake --cores $(CORES) --config studies=config/studies/scaling.yaml,config/studies/sdp.yaml
 	$(BIN)/python docs/gallery/refresh.py results
+
+behaviours: install-tests  ## after an edit to the numerics: see which stored trials stay valid
+	$(BIN)/python tests/store/pin.py
 
 install: $(UV)
 	$(SYNC)

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
+from planted.places import WORKFLOW
 from planted.scheduling.manifest import WORK, Manifest
-from planted.scheduling.settings import WORKFLOW
 
 PARTS = {
     "trials": "trials",

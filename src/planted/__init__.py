@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from planted import places  # noqa: F401  (which notes the state of the code as it is imported)
 from planted.errors import InputError, NotConverged
 
 _HOMES = {

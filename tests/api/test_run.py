@@ -8,6 +8,7 @@ import pytest
 from scheduling.driver import ADAPTIVE, run, stored_trials, summary, write_study
 
 import planted
+from planted import places
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -42,6 +43,12 @@ def test_a_function_that_has_changed_is_not_given_the_old_ones_trials(tmp_path):
         for function in [lambda graph, model, rng, x=x: np.full(graph.n, x) for x in (1, 0)]
     ]
     assert errors == [40, 80]
+
+
+def test_trials_are_not_stored_by_code_that_is_no_longer_the_code_on_disk(tmp_path, monkeypatch):
+    monkeypatch.setitem(places.AS_IMPORTED, places.PACKAGE / "seeds.py", (0, 0))
+    with pytest.raises(planted.InputError, match="restart Python"):
+        planted.run(write_study(tmp_path), tmp_path / "results")
 
 
 def test_with_no_folder_nothing_outlives_the_result(tmp_path, monkeypatch):

@@ -47,13 +47,13 @@ def trial_jobs(manifest):
 
 
 def run_shard(manifest, job):
-    perform(manifest, job, manifest.jobs[job].threads)
+    perform(manifest, job, manifest.order(job), manifest.jobs[job].threads)
 
 
 def finish(manifest, name="small"):
     """Make and publish the tables, and return summary.csv."""
     for job in manifest.jobs.keys() - trial_jobs(manifest):
-        perform(manifest, job)
+        run_shard(manifest, job)
     return summary(manifest.results, name)
 
 

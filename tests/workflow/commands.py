@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from planted.scheduling.settings import WORKFLOW
+from planted.places import WORKFLOW
 
 
 def command(*options, checkout=WORKFLOW, **config):

@@ -6,7 +6,7 @@ import pytest
 from scheduling.driver import modelled_seconds, run, summary, write_study
 from workflow.commands import command, ended, gated_estimator, started, wait_for
 
-from planted.scheduling.settings import WORKFLOW
+from planted.places import WORKFLOW
 from workflow import slurm
 
 pytestmark = pytest.mark.skipif(bool(slurm.missing()), reason=slurm.missing())

@@ -7,7 +7,7 @@ from scheduling.driver import stored_trials, write_study
 from workflow.commands import command, directly, output_of
 
 import planted
-from planted.scheduling.settings import WORKFLOW
+from planted.places import WORKFLOW
 
 FILES = {
     "../sitecustomize.py": """import pwd

@@ -8,7 +8,7 @@ from scheduling.driver import modelled_seconds, run, scheduled, stored_trials, s
 from workflow.commands import command, directly, output_of, own_estimator, published, snakemake
 
 import planted
-from planted.scheduling.settings import WORKFLOW
+from planted.places import WORKFLOW
 
 QUICK = WORKFLOW / "config/studies/quick.yaml"
 

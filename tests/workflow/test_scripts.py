@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from planted.scheduling.settings import WORKFLOW
+from planted.places import WORKFLOW
 
 PROFILE = WORKFLOW / "profiles/cluster-generic"
 #: Prints a job's state in the format that it is asked for.

@@ -13,6 +13,7 @@ from typing import Any
 
 from joblib.externals.loky.backend import get_context
 
+from planted import places
 from planted.errors import InputError
 from planted.results.loading import Results, load
 from planted.scheduling import stages
@@ -35,7 +36,8 @@ def run(
     ----------
     study : a study file, or a dict of a study's keys, in which a function may stand for `use`.
     results : a folder in which to keep the trials and the tables, so that a later run, from here or from the
-        command line, computes only what is missing. By default nothing is kept.
+        command line, computes only what is missing. By default nothing is kept. The trials of a function
+        that is passed as such are never reused, since an edit cannot be seen: name it "file.py:function".
     jobs : how many processes to use. With 1, all runs in this one. It changes no number.
     progress : whether to show a bar, once the run has taken a second.
 
@@ -54,6 +56,10 @@ def run(
         raise InputError(f"jobs must be a whole number from 1, not {jobs!r}")
     (read,) = read_for_run([study])
     if results is not None:
+        if places.modules_on_disk() != places.AS_IMPORTED:  # trials are stored under the code that is on disk
+            raise InputError(
+                "planted has been edited or upgraded since it was imported: restart Python first"
+            )
         return _tables(read, Path(results).expanduser(), int(jobs), progress)
     folder = Path(tempfile.mkdtemp(prefix="planted-"))
     try:
@@ -73,12 +79,11 @@ def _tables(study: Study, results: Path, jobs: int, progress: bool) -> Results:
         raise InputError(cause(manifest, job, verdict).removeprefix("Error: "))
 
     shown = Progress(manifest, live=True).in_background() if progress else nullcontext()
-    with manifest.written(schedule.orders), shown:
+    with manifest.written(schedule.orders if jobs > 1 else {}), shown:
         if jobs == 1:
-            for job in TopologicalSorter(
-                {name: job.after for name, job in manifest.jobs.items()}
-            ).static_order():
-                stages.perform(manifest, job)
+            before = {name: job.after for name, job in manifest.jobs.items()}
+            for job in TopologicalSorter(before).static_order():
+                stages.perform(manifest, job, schedule.orders[job])
         else:  # loky's processes are safe to start from a notebook, and from a script with no main guard
             run_jobs(manifest, where, get_context("loky").Process, fail, update=lambda: None)
     for note in filter(None, (manifest.text(job, "done") for job in manifest.jobs)):

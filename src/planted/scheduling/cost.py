@@ -10,15 +10,11 @@ from planted.study.resolved import EstimatorSpec, Search, Stopping
 
 SAMPLING = Cost(trial=1.1e-5, vertex=4e-9, pair=1.6e-9)
 SEARCH_CELLS, SEARCH_SECONDS = 12, 0.02  # those that one estimator's search visits, and its own arithmetic
-JOB_SECONDS = 2.0  # to start Python and load the kernels
+JOB_SECONDS = 1.0  # to start Python and load the kernels
 
 PROCESS_BYTES = 700e6  # Python with Numba, while it compiles
 ROW_BYTES = 30  # a stored trial of one estimator, with room for a copy
 SERIES_BYTES = 10_000  # a row of the summary, and its cell
-
-
-def sampling_seconds(model: Model) -> float:
-    return SAMPLING.seconds(model)
 
 
 def trial_bytes(model: Model, specs: Iterable[EstimatorSpec]) -> float:

@@ -105,11 +105,9 @@ def _cell_task(needs: Needs, name: tuple[int, int], cell: Cell, paces: Sequence[
             seconds += spec.method.cost.cell + trials * paces[column]
             graphs, first, last = max(graphs, trials), min(first, lacking[0]), max(last, lacking[-1] + 1)
     if graphs:
-        seconds += graphs * cost.sampling_seconds(cell.model)
-        span, memory = (
-            (first, last if stopping.fixed else stopping.max),
-            cost.trial_bytes(cell.model, study.estimators),
-        )
+        seconds += graphs * cost.SAMPLING.seconds(cell.model)
+        span = first, last if stopping.fixed else stopping.max
+        memory = cost.trial_bytes(cell.model, study.estimators)
         needs.tasks.append(Task(*name, *span, graphs, seconds, memory, stopping.fixed, needs.guessed))
 
 
@@ -124,7 +122,7 @@ def _search_task(
         if column not in tracer.crossings:
             graphs += (trials := lacking + max(guess - sum(asked.values()), 0))
             seconds += cost.SEARCH_CELLS * spec.method.cost.cell + cost.SEARCH_SECONDS
-            seconds += trials * (paces[column] + cost.sampling_seconds(typical.model))
+            seconds += trials * (paces[column] + cost.SAMPLING.seconds(typical.model))
     if graphs:
         needs.expected += graphs
         ends = (tracer.cell(x).model for x in (tracer.which.low, tracer.which.high))

@@ -102,7 +102,7 @@ class Progress:
         finished = all(map(manifest.done, manifest.jobs))
         if not finished and (REPORT_JOB,) not in self.causes and report_is_due(manifest.results):
             with suppress(InputError, OSError):  # for the studies that did finish
-                perform(manifest, REPORT_JOB)
+                perform(manifest, REPORT_JOB, manifest.order(REPORT_JOB))
         lines = [note for job in manifest.jobs if (note := manifest.text(job, "done"))]
         if finished and (rows := manifest.usage()["rows"]):
             lines.append(f"Ran {rows:,.0f} trials in {duration(monotonic() - self.began)}.")

@@ -85,9 +85,8 @@ def make_schedule(
     orders: dict[str, object] = {}
     waits_for = defaultdict(list)
     for place, shard in enumerate(_shards(needs, machine)):
-        trials[name := f"trials-{place}"] = Job(
-            ("trials",), shard.seconds, _memory(shard, needs), shard.threads
-        )
+        name = f"trials-{place}"
+        trials[name] = Job(("trials",), shard.seconds, _memory(shard, needs), shard.threads)
         orders[name] = list(_trials_orders(shard, needs))
         for number in {task.study for task in shard.tasks}:
             waits_for[number].append(name)
@@ -108,6 +107,7 @@ def make_schedule(
     last: dict[str, Job] = {}
     if theory and not publish.is_current(results / THEORY, publish.FIGURES, code):
         last[THEORY] = Job(("theory",), seconds=5, memory=1.5e9)
+        orders[THEORY] = None
     if draw and (jobs or last or report_is_due(results)):
         last[REPORT_JOB] = Job(("report",), seconds=1, memory=1e9, after=(*jobs, *last))
         orders[REPORT_JOB] = [*(study.name for study in studies), THEORY]

@@ -1,4 +1,4 @@
-"""What jobs do. A stage is a module with `run(manifest, job, threads)`, which returns notes for the user.
+"""What jobs do. A stage is a module with `run(manifest, job, order, threads)`, which returns any notes.
 
 A stage is loaded when it is needed, since trials take Numba and figures take Matplotlib.
 """
@@ -20,11 +20,11 @@ def load(stage: str) -> ModuleType:
     return import_module(f"{__name__}.{stage}")
 
 
-def perform(manifest: Manifest, job: str, threads: int = 1) -> None:
+def perform(manifest: Manifest, job: str, order: object, threads: int = 1) -> None:
     """Do a job in this process."""
     notes = []
     for stage in manifest.jobs[job].stages:
-        notes += load(stage).run(manifest, job, threads)
+        notes += load(stage).run(manifest, job, order, threads)
     manifest.file(job, "done").write_text("\n".join(notes), encoding="utf-8")
 
 
@@ -42,7 +42,7 @@ def main(manifest: Manifest, job: str, threads: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     try:
-        perform(manifest, job, threads)
+        perform(manifest, job, manifest.order(job), threads)
     except KeyboardInterrupt:
         sys.exit("The job was cancelled, or ran out of time.")
     except (InputError, OSError) as error:

@@ -10,8 +10,7 @@ from planted.scheduling.schedule import StudyOrder
 from planted.scheduling.stages.tables import check_wanted
 
 
-def run(manifest: Manifest, job: str, threads: int) -> list[str]:
-    order: StudyOrder = manifest.order(job)
+def run(manifest: Manifest, job: str, order: StudyOrder, threads: int) -> list[str]:
     folder = manifest.results / order.versioned.study.name
 
     def draw(new: Path) -> None:

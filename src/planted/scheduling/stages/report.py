@@ -6,9 +6,9 @@ from planted.results import publish
 from planted.scheduling.manifest import STAMP, Manifest
 
 
-def run(manifest: Manifest, job: str, threads: int) -> list[str]:
+def run(manifest: Manifest, job: str, order: list[str], threads: int) -> list[str]:
     with replacing(manifest.results / publish.REPORT) as path:
-        write_report(manifest.results, path, order=manifest.order(job))
+        write_report(manifest.results, path, order)
         publish.check_report_free(manifest.results)
     (manifest.results / STAMP).write_text(publish.state(manifest.results))
     return []

@@ -13,8 +13,7 @@ from planted.store.segments import STORE
 from planted.store.versioned import CHANGED
 
 
-def run(manifest: Manifest, job: str, threads: int) -> list[str]:
-    order: StudyOrder = manifest.order(job)
+def run(manifest: Manifest, job: str, order: StudyOrder, threads: int) -> list[str]:
     shelves = {*order.shelves, *map(manifest.shelf, manifest.jobs[job].after)}
     read_into([held := StoredTrials(order.versioned)], manifest.results / STORE, shelves)
 

@@ -5,5 +5,5 @@ from planted.results import publish
 from planted.scheduling.manifest import Manifest
 
 
-def run(manifest: Manifest, job: str, threads: int) -> list[str]:
+def run(manifest: Manifest, job: str, order: None, threads: int) -> list[str]:
     return publish.publish(manifest.results / job, publish.FIGURES, manifest.code, draw_theory)

@@ -17,12 +17,11 @@ from planted.trials.runner import CellRunner, Chunk, Workers, complete, workers
 from planted.usercode.calling import watching
 
 
-def run(manifest: Manifest, job: str, threads: int) -> list[str]:
+def run(manifest: Manifest, job: str, orders: list[TrialsOrder], threads: int) -> list[str]:
     """Compute what the store still lacks. A retry goes on from where the last attempt stopped.
 
     The orders say what was stored before this run, so the job reads only what it has added itself.
     """
-    orders: list[TrialsOrder] = manifest.order(job)
     journal = Journal(manifest, job, [order.held.versioned for order in orders])
     journal.check_code()
     read_into([order.held for order in orders], manifest.results / STORE, {manifest.shelf(job)})
