@@ -6,6 +6,7 @@ from scipy.linalg import block_diag
 from scipy.sparse.linalg import eigsh
 
 from planted import CPDS, CSBM, PDS
+from planted.graphs import long_runs
 from planted.errors import NotConverged
 from planted.graphs.eigenvectors import TOLERANCE, Request, eigenvectors
 from planted.graphs.graph import Graph
@@ -86,6 +87,37 @@ def test_the_bits_depend_on_neither_company_nor_layout_nor_storage_order(monkeyp
         assert np.array_equal(
             np.concatenate([eigenvectors(other, [request]) for request in requests]), together
         )
+
+
+BULK = [Request(1, -0.5, 2, 0), Request(1, -2, 1, 2)]
+
+
+@pytest.mark.parametrize(
+    "model", [PDS(20_000, 0.25, 3, 2.5), CSBM(3000, 0.3, 12, 0.2, 0.15, 0.1), PDS(40_000, 0.25, 1, 0.5)], ids=str
+)
+def test_a_long_run_gets_the_bits_of_the_compiled_loop(model, monkeypatch):
+    graph, _ = model.sample()
+    assert long_runs.plan(graph, 300)[1] < 300
+    resumed = eigenvectors(graph, BULK)
+    monkeypatch.setattr(long_runs, "PAUSE", 300)
+    assert np.array_equal(eigenvectors(graph.copy(), BULK), resumed)
+
+
+@pytest.mark.parametrize("requests", [BULK, [Request(1, -1, 4, 4)]])
+def test_a_folded_basis_gives_the_same_vectors_in_any_company(requests, monkeypatch):
+    graph, folded, fold = CSBM(20_000, 0.3, 4, 0.6, 0.5, 0.45).sample()[0], [], long_runs._fold
+    whole = eigenvectors(graph, requests)
+    monkeypatch.setattr(long_runs, "BASIS_BYTES", 0)
+    monkeypatch.setattr(long_runs, "_fold", lambda *arguments: folded.append(fold(*arguments)))
+    together = eigenvectors(graph.copy(), requests)
+    assert len(folded) > len(requests)  # so some basis was folded twice
+    assert np.linalg.norm(together - whole, axis=1).max() < 1e-4
+    assert np.array_equal(np.concatenate([eigenvectors(graph.copy(), [each]) for each in requests]), together)
+
+
+def test_many_vectors():
+    graph, _ = CSBM(600, ["1/12"] * 12, 60, P=0.1 + 0.8 * np.eye(12)).sample()
+    assert_matches_lapack(graph, Request(1, -0.2, 12, 1))
 
 
 def test_too_few_iterations_are_reported():

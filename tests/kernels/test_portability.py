@@ -41,7 +41,7 @@ from planted.kernels.spectra import products
 rng, draws = np.random.default_rng(0), np.empty(64)
 matrix, x = rng.integers(2, size=(96, 96), dtype=np.uint8), rng.integers(-1000, 1000, (96, 1), np.int32)
 bits = np.packbits(matrix, axis=1, bitorder="little").view(np.uint32).T.copy()
-assert (products._dense_sums(bits, x) == matrix @ x).all()
+assert (products._dense_sums(bits, x).T == matrix @ x).all()
 random.fill_exponential(np.arange(32, dtype=np.uint64).reshape(4, 8) ** 11, draws)
 print(simd.LOOKUP_BITS, hashlib.sha256(draws).hexdigest())
 """

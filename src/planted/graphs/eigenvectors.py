@@ -8,6 +8,7 @@ import numpy as np
 
 from planted.arrays import Array
 from planted.errors import NotConverged
+from planted.graphs import long_runs
 from planted.graphs.graph import Graph
 from planted.graphs.weighted import WeightedGraph
 from planted.kernels.spectra import lanczos
@@ -53,12 +54,16 @@ def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -
         if len(requests) > 1:
             return [_solve(graph, (request,))[0] for request in requests]
         return [_solve_any(graph, requests[0])]
-    # Only the rows that Lanczos reaches take up memory.
-    basis = np.empty((len(requests), min(requests[0].max_iterations, graph.n) + 1, graph.n), np.float32)
-    vectors, steps = lanczos.lanczos(*graph.arrays, *_as_arrays(requests), TOLERANCE, ANGLE, basis, careful)
+    steps, problem = min(requests[0].max_iterations, graph.n), (*_as_arrays(requests), (TOLERANCE, ANGLE))
+    rows, pause = (steps + 1, steps) if careful else long_runs.plan(graph, steps)
+    basis = np.empty((len(requests), rows, graph.n), np.float32)  # rows take up memory as they are reached
+    run = lanczos.lanczos(*graph.arrays, *problem, basis, steps, pause, careful)
+    if pause < steps:
+        long_runs.resume(graph, *problem, basis, range(pause, steps), run)
+    vectors, taken = run[:2]
     del basis
     return [
-        vectors[m, : r.top + r.bottom] if steps[m] >= 0 else None if careful else _solve(graph, (r,), True)[0]
+        vectors[m, : r.top + r.bottom] if taken[m] >= 0 else None if careful else _solve(graph, (r,), True)[0]
         for m, r in enumerate(requests)
     ]
 

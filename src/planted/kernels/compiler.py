@@ -2,7 +2,7 @@
 
 Left alone, Numba optimises every function, gives it machine code and a wrapper for Python, and does all that
 again for each constant that it is called with. Most kernels are only ever built into others. Here those
-parts stop at LLVM's code, and only the entry that Python calls is optimised and assembled, as one piece.
+parts stop at simplified LLVM code, and only the entry that Python calls is finished, as one piece.
 """
 
 import gc
@@ -23,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # `fastmath` is stated because a kernel would otherwise inherit it from whichever caller compiled it first.
 SETTINGS: dict[str, object] = {"nopython": True, "nogil": True, "error_model": "numpy", "fastmath": False}
 SETTINGS["no_cfunc_wrapper"] = True  # nothing calls a kernel from C, and each wrapper takes time to compile
+_borrowers: set[Callable[..., Any]] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -38,6 +39,15 @@ def vector_kernel(function: Function) -> Function:
 def inline_kernel(function: Function) -> Function:
     """Compile into each caller: for the few lines at the heart of a loop."""
     return cast(Function, _Entry(function, SETTINGS | {"forceinline": True}))
+
+
+def borrowing(function: Function) -> Function:
+    """Mark a function that makes no array, and gets none from a kernel, so that it counts no references.
+
+    Each count is an atomic operation, and on a small graph a step of Lanczos would spend much time on them.
+    """
+    _borrowers.add(function)
+    return function
 
 
 class _Cached(CPUDispatcher):  # type: ignore[misc]
@@ -83,7 +93,7 @@ class _Entry(_Cached):
 
     def __init__(self, function: Callable[..., Any], options: dict[str, object]) -> None:
         super().__init__(function, options)
-        self._part = _Part(function, options | {"no_cpython_wrapper": True})
+        self._part = _Part(function, options | {"no_cpython_wrapper": True, "_nrt": function not in _borrowers})
 
     @property
     def _numba_type_(self) -> Any:
@@ -97,10 +107,14 @@ class _Entry(_Cached):
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Code that is optimised, and becomes machine code, only if Python can call it."""
+    """Code that is optimised as a whole, and becomes machine code, only if Python can call it."""
 
     def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout  # the passes over the whole do the rest
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration and not function.name.startswith("cfunc."):
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         functions = list(self.get_defined_functions())

@@ -11,7 +11,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import config, types
-from numba.core import cgutils
+from numba.core import cgutils, imputils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
@@ -85,6 +85,42 @@ def store(_: Any, array: Any, index: Any, x: Any) -> Any:
         builder.store(values[2], _address(context, builder, signature, values, x), align=1)
 
     return (types.void(array, index, x), emit) if array.dtype == x.dtype else None
+
+
+@_primitive
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring that element into the cache. The index may lie past the end."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, Vector(array.dtype, 1))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return types.void(array, index), emit
+
+
+@_primitive
+def flat(_: Any, array: Any) -> Any:
+    """`array.reshape(-1)` for a contiguous array, with none of the checks that make that slow to compile."""
+    kind = array.copy(ndim=1)
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        old, new = (
+            context.make_array(array)(context, builder, values[0]),
+            context.make_array(kind)(context, builder),
+        )
+        context.populate_array(
+            new,
+            data=old.data,
+            shape=[old.nitems],
+            strides=[old.itemsize],
+            itemsize=old.itemsize,
+            meminfo=old.meminfo,
+        )
+        return imputils.impl_ret_borrowed(context, builder, kind, new._getvalue())
+
+    return (kind(array), emit) if array.layout == "C" else None
 
 
 @_primitive

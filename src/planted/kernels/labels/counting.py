@@ -72,7 +72,7 @@ def _block_counts(layout: Layout, degrees: Array, candidates: Labels, k: int) ->
                 places[sets] = (c * k + r) * k + s
                 sets, left = sets + 1, left - 1
                 if sets == SETS or not left:
-                    _pairs_within(layout, members, places[:sets], counts.reshape(-1))
+                    _pairs_within(layout, members, places[:sets], simd.flat(counts))
                     members[:], sets = 0, 0
     ends = 0
     for v in range(n):

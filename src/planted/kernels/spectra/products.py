@@ -7,76 +7,99 @@ import numpy as np
 
 from planted.arrays import Array, Labels, Layout
 from planted.kernels import simd
-from planted.kernels.compiler import inline_kernel, kernel
+from planted.kernels.compiler import borrowing, inline_kernel, kernel
 from planted.kernels.simd import LOOKUP_BITS, LOOKUP_LANES, Lanes
 
 LANES = 4  # the most vectors in one product
 GROUPS = -(-32 // LOOKUP_BITS)  # lookups in a word
+LINE = 16  # pairs in a line of the cache
 
 
 @kernel
 def lane_sums(layout: Layout, x: Array) -> Array:
     """sums[v] = Σ x[u] over the pairs (u, v), for int32 x of 1, 2 or 4 columns. Sums wrap at 32 bits."""
-    ends, tiles, bits = layout
-    if bits.size:
-        return _dense_sums(bits, x)
-    if not ends.size:
-        return np.zeros(x.shape, np.int32)
-    if x.shape[1] == 1:
-        return _sparse_sums(ends, tiles, x, simd.lane_numbers(2))
-    if x.shape[1] == 2:
-        return _sparse_sums(ends, tiles, x, simd.lane_numbers(4))
-    return _sparse_sums(ends, tiles, x, simd.lane_numbers(8))
+    return _sums(layout, x, simd.lane_numbers(8)) if x.shape[1] == LANES else narrow_sums(layout, x)
 
 
 @kernel
-def _sparse_sums(ends: Array, tiles: Array, x: Array, record: Lanes) -> Array:
+def narrow_sums(layout: Layout, x: Array) -> Array:
+    """The same for 1 or 2 columns. Every width that a kernel may use is compiled into it."""
+    return _sums(layout, x, simd.lane_numbers(4)) if x.shape[1] == 2 else column_sums(layout, x)
+
+
+@kernel
+def column_sums(layout: Layout, x: Array) -> Array:
+    return _sums(layout, x, simd.lane_numbers(2))
+
+
+@kernel
+def _sums(layout: Layout, x: Array, record: Lanes) -> Array:
     """A vertex's entries and sums are the halves of one record, so a pair costs two loads and two stores."""
-    n, width = len(x), simd.lane_count(record)
-    half, entries = width // 2, x.reshape(-1)
-    room = np.empty(n * (width + half), np.int32)  # as two blocks, malloc would unmap them after each product
-    records, sums = room[: n * width], room[n * width :]
+    (ends, tiles, bits), n, width = layout, len(x), simd.lane_count(record)
+    half, spare = width // 2, n * width if ends.size else 0
+    if not ends.size and half == 1:
+        return simd.flat(_dense_sums(bits, x))[:n].reshape(x.shape)
+    records = np.empty(spare + x.size, np.int32)  # as two blocks, malloc would unmap them after each product
+    entries, sums = simd.flat(x), records[spare:]
+    out = sums.reshape(x.shape)
+    if not ends.size:
+        planes = _dense_sums(bits, x)
+        for v in range(n):
+            for lane in range(half):
+                sums[v * half + lane] = planes[lane, v]
+        return out
     for v in range(n):
         for lane in range(half):
             records[v * width + lane], records[v * width + half + lane] = entries[v * half + lane], 0
-    start = 0
-    for tile in range(len(tiles)):
-        rows, columns = records[tiles[tile, 0] * width :], records[tiles[tile, 1] * width :]
-        pairs = ends[start : tiles[tile, 2]]
-        for e in range(len(pairs)):
-            u, v = pairs[e, 0] * width, pairs[e, 1] * width
-            first, second = simd.load(rows, u, record), simd.load(columns, v, record)
-            simd.store(rows, u, first + simd.raise_half(second))
-            simd.store(columns, v, second + simd.raise_half(first))
-        start = tiles[tile, 2]
+    _add_pairs(simd.flat(ends), tiles, records, record)
     for v in range(n):
         for lane in range(half):
             sums[v * half + lane] = records[v * width + half + lane]
-    return sums.reshape(n, half)
+    return out
+
+
+@kernel
+@borrowing
+def _add_pairs(ends: Array, tiles: Array, records: Array, record: Lanes) -> None:
+    start, width = 0, simd.lane_count(record)
+    for tile in range(len(tiles)):
+        rows, columns, stop = records[tiles[tile, 0] * width :], records[tiles[tile, 1] * width :], tiles[tile, 2]
+        while start + LINE <= stop:
+            line = ends[2 * start :]
+            simd.prefetch(line, 1024)
+            for e in range(LINE):
+                _add_pair(rows, line[2 * e] * width, columns, line[2 * e + 1] * width, record)
+            start += LINE
+        while start < stop:
+            _add_pair(rows, ends[2 * start] * width, columns, ends[2 * start + 1] * width, record)
+            start += 1
+
+
+@inline_kernel
+@borrowing
+def _add_pair(rows: Array, u: int, columns: Array, v: int, record: Lanes) -> None:
+    first, second = simd.load(rows, u, record), simd.load(columns, v, record)
+    simd.store(rows, u, first + simd.raise_half(second))
+    simd.store(columns, v, second + simd.raise_half(first))
 
 
 @kernel
 def _dense_sums(bits: Array, x: Array) -> Array:
-    """The method of the four Russians, with each table of subset sums in one register."""
-    (n, lanes), rows = x.shape, bits.shape[1]
-    entries, planes = np.zeros((rows + LOOKUP_BITS) * lanes, np.int32), np.zeros((lanes, rows), np.int32)
-    flat = x.reshape(-1)
-    for i in range(flat.size):
-        entries[i] = flat[i]
-    for word in range(len(bits)):
-        for lane in range(lanes):
-            _add_word(bits, word, entries[32 * word * lanes + lane :], lanes, planes[lane])
-    if lanes == 1:
-        return planes[0, :n].reshape(n, 1)
-    sums = np.empty(n * lanes, np.int32)
-    if lanes == 2:  # with the stride known, each loop runs in vector lanes
-        _interleave(planes, 2, sums)
-    else:
-        _interleave(planes, LANES, sums)
-    return sums.reshape(n, lanes)
+    """The sums as padded rows, by the method of the four Russians, with each table of subsets in a register."""
+    (n, lanes), given = x.shape, simd.flat(x)
+    planes = np.zeros((lanes, max(n, bits.shape[1])), np.int32)
+    if bits.size:
+        entries = np.zeros((bits.shape[1] + LOOKUP_BITS) * lanes, np.int32)
+        for i in range(given.size):
+            entries[i] = given[i]
+        for word in range(len(bits)):
+            for lane in range(lanes):
+                _add_word(bits, word, entries[32 * word * lanes + lane :], lanes, planes[lane])
+    return planes
 
 
 @inline_kernel
+@borrowing
 def _add_word(bits: Array, word: int, entries: Array, stride: int, sums: Array) -> None:
     subsets, tables = simd.lane_numbers(LOOKUP_LANES), simd.scratch(GROUPS, LOOKUP_LANES)
     for group in range(GROUPS):
@@ -93,16 +116,9 @@ def _add_word(bits: Array, word: int, entries: Array, stride: int, sums: Array) 
         simd.store(sums, v, total)
 
 
-@inline_kernel
-def _interleave(planes: Array, lanes: int, out: Array) -> None:
-    for v in range(out.size // lanes):
-        for lane in range(lanes):
-            out[v * lanes + lane] = planes[lane, v]
-
-
 @kernel
 def degrees(layout: Layout, n: int) -> Array:
-    return lane_sums(layout, np.ones((n, 1), np.int32)).reshape(n)
+    return simd.flat(column_sums(layout, np.ones((n, 1), np.int32)))
 
 
 @kernel
@@ -120,7 +136,7 @@ def profiles(layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], label
         for r in range(k - 1):
             for v in range(n):
                 members[v, 0] = labels[v] == r
-            sums, own = lane_sums(layouts[kind], members).reshape(n), counts[kind, r]
+            sums, own = simd.flat(column_sums(layouts[kind], members)), counts[kind, r]
             for v in range(n):
                 own[v] = sums[v]
                 rest[v] -= sums[v]

@@ -7,7 +7,7 @@ import numpy as np
 from planted.arrays import Array, Floats, Layout
 from planted.kernels import simd
 from planted.kernels.compiler import kernel, vector_kernel
-from planted.kernels.spectra.products import lane_sums
+from planted.kernels.spectra.products import column_sums
 
 PRECISION = 1e-6  # of a product, relative to its length
 COLUMNS = 4  # taken through a list of pairs together
@@ -52,7 +52,7 @@ def add_bits(layouts: tuple[Layout, Layout], weights: Floats, degree: int, x: Fl
     the rest could add is within PRECISION of `out`.
     """
     n, rest, fixed = x.size, x.copy(), np.empty((x.size, 1), np.int32)
-    digits = fixed.reshape(n)
+    digits = simd.flat(fixed)
     for _ in range(3):  # more would add nothing to a float64
         peak = _peak(rest)
         if not 1e-290 < peak < np.inf:
@@ -67,7 +67,7 @@ def add_bits(layouts: tuple[Layout, Layout], weights: Floats, degree: int, x: Fl
         norm = 0.0
         for kind in range(2):
             if weights[kind] != 0 and layouts[kind][2].size:
-                sums, factor = lane_sums(layouts[kind], fixed).reshape(n), weights[kind] * step
+                sums, factor = simd.flat(column_sums(layouts[kind], fixed)), weights[kind] * step
                 for v in range(n):
                     out[v] += factor * sums[v]
                 norm += abs(weights[kind]) * degree
