@@ -6,8 +6,8 @@ from scipy.linalg import block_diag
 from scipy.sparse.linalg import eigsh
 
 from planted import CPDS, CSBM, PDS
-from planted.graphs import long_runs
 from planted.errors import NotConverged
+from planted.graphs import long_runs
 from planted.graphs.eigenvectors import TOLERANCE, Request, eigenvectors
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs
@@ -93,7 +93,9 @@ BULK = [Request(1, -0.5, 2, 0), Request(1, -2, 1, 2)]
 
 
 @pytest.mark.parametrize(
-    "model", [PDS(20_000, 0.25, 3, 2.5), CSBM(3000, 0.3, 12, 0.2, 0.15, 0.1), PDS(40_000, 0.25, 1, 0.5)], ids=str
+    "model",
+    [PDS(20_000, 0.25, 3, 2.5), CSBM(6000, 0.3, 8, 0.5, 0.45, 0.4), PDS(40_000, 0.25, 1, 0.5)],
+    ids=str,
 )
 def test_a_long_run_gets_the_bits_of_the_compiled_loop(model, monkeypatch):
     graph, _ = model.sample()

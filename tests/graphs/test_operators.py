@@ -130,3 +130,17 @@ def test_too_few_products_are_reported_unless_the_best_so_far_will_do():
 def test_bad_input_is_refused(use, message):
     with pytest.raises(InputError, match=message):
         use(Graph.from_pairs(3, [0], [1]))
+
+
+@pytest.mark.parametrize("tolerance", [1e-2, 1e-3, 1e-4, 1e-5])
+@pytest.mark.parametrize(
+    "outliers", [[], [1.5, 1.5, 1.5, 1.2], [1000, 3, 3, -50], [1.01, 1.01, -2, -2]], ids=str
+)
+def test_large_operators_whose_basis_is_not_always_orthogonal(outliers, tolerance):
+    spectrum = np.concatenate([outliers, 2 * np.random.default_rng(0).beta(1.5, 1.5, 5000) - 1])
+    nothing, ordered = Graph.from_pairs(spectrum.size, [], []).operator(), np.sort(spectrum)[::-1]
+    values, vectors = nothing.shifted(spectrum).eigenpairs(4, 2, tolerance=tolerance)
+    slack = 3 * tolerance * abs(spectrum).max()
+    assert np.allclose(values, [*ordered[:4], *ordered[-2:]], rtol=0, atol=slack)
+    assert np.allclose(vectors.T @ vectors, np.eye(6), atol=1e-5)
+    assert np.linalg.norm(spectrum[:, None] * vectors - vectors * values, axis=0).max() <= slack

@@ -8,7 +8,10 @@ from planted.kernels.spectra.layout import pack
 
 
 @given(
-    st.sampled_from([2, 9, 100, 2049, 4500]), st.integers(0, 5000), st.sampled_from([1, 2, 8]), st.integers(0, 2**32)
+    st.sampled_from([2, 9, 100, 2049, 4500]),
+    st.integers(0, 5000),
+    st.sampled_from([1, 2, 8]),
+    st.integers(0, 2**32),
 )
 def test_strips_multiply_as_the_matrix_does(n, size, tiles_in_a_strip, seed):
     rng = np.random.default_rng(seed)

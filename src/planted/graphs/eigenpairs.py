@@ -15,8 +15,11 @@ from planted.arrays import Array, Floats
 from planted.errors import InputError, NotConverged
 from planted.kernels.spectra import lanczos
 
+EPSILON = 2.0**-23
 BREAKDOWN = 5e-7  # a β this small, relative to the matrix, is rounding error
 MISSED = 1e-5  # about the chance that a random start has too little of a copy to show it
+LARGE = 4000  # vertices, from which keeping the basis orthogonal costs more than working out when to
+FIRST_ROWS, FIRST_BYTES = 120, 2**28  # a large basis is first restarted at the lesser of these
 
 
 def eigenpairs(
@@ -51,16 +54,40 @@ def _ends(size: int, top: int, bottom: int) -> Array:
     return np.concatenate([np.arange(bottom), np.arange(size - top, size)])[::-1]
 
 
+class _Drift:
+    """Simon's recurrence for how far each Lanczos vector is from orthogonal to those before it."""
+
+    def __init__(self, room: int, limit: float) -> None:
+        self.limit, self.again = limit if limit > 30 * EPSILON else 0, False
+        self.older, self.newer = np.zeros((2, room + 2))
+        self.newer[0] = 1
+
+    def is_large(self, T: Floats, j: int, beta: float, norm: float) -> bool:
+        """Whether vector j + 1 must be made orthogonal to the rest. That comes twice in a row."""
+        alphas, betas, old, new = T.diagonal(), T.diagonal(-1), self.older, self.newer
+        drift = betas[:j] * new[1 : j + 1] + (alphas[:j] - alphas[j]) * new[:j] - betas[j - 1] * old[:j]
+        drift[1:] += (betas[:j] * new[:j])[:-1]
+        drift = np.append(drift + np.copysign(EPSILON * norm, drift), EPSILON * norm)
+        large = self.again or abs(drift).max() >= self.limit * beta
+        old[: j + 1], old[j + 1] = EPSILON if large else drift / beta, 1
+        self.older, self.newer, self.again = new, old, large and not self.again
+        return bool(large)
+
+
 class _Search:
     """It works on the matrix times `factor`, which keeps float32 far from overflow."""
 
     def __init__(self, multiply: Callable[[Floats], Floats], n: int, tolerance: float, most: int) -> None:
         self.multiply, self.n, self.tolerance, self.products_left = multiply, n, tolerance, most
         self.rng, self.norm, self.cut_short = np.random.default_rng(0), 0.0, False
-        peak = abs(multiply(self.rng.random(n) - 0.5)).max()
-        if not math.isfinite(peak):
+        probe = self.rng.random(n, np.float32) - np.float32(0.25)
+        exact = multiply(probe.astype(np.float64))
+        if not math.isfinite(peak := float(abs(exact).max())):
             raise InputError("the operator's products are not finite")
         self.factor = 1 / peak if peak else 1.0
+        with np.errstate(all="ignore"):
+            single = 1e-20 < peak < 1e20 and abs(multiply(probe) - exact).max() < tolerance / 100 * peak
+        self.precision = np.float32 if single else np.float64
 
     def add_copies(self, sign: int, values: Floats, rows: Array, found: Array) -> None:
         """Put missed copies of the top (sign 1) or bottom (−1) `values` in the place of the innermost."""
@@ -80,7 +107,10 @@ class _Search:
         The newest Lanczos vector is p(A) times the start, for a known polynomial p. So the start has at most
         1/|p(bar)| of an eigenvector past the bar, while a random vector has about 1/√n of each.
         """
-        count, room, first = top + bottom, _room(top + bottom), len(found)
+        count, first, large = top + bottom, len(found), self.n >= LARGE
+        cycle = _room(count)
+        room = max(cycle, min(FIRST_ROWS, FIRST_BYTES // (4 * self.n))) if large else cycle
+        drift = _Drift(room, self.tolerance / 10 if large else 0)
         basis, T = np.empty((first + room + 1, self.n), np.float32), np.zeros((room + 1, room + 1))
         basis[:first] = found
         self._draw(basis, first)
@@ -88,13 +118,16 @@ class _Search:
         while True:
             for _ in range(min(max(count - size, 6, size // 4), room - size)):
                 j = first + size
-                np.multiply(self.multiply(basis[j].astype(np.float64)), self.factor, out=basis[j + 1])
-                alpha, beta = lanczos.step(basis, j, beta, basis[: j + 1])
-                self.norm = max(self.norm, abs(alpha), beta)
+                product = self.multiply(basis[j].astype(self.precision, copy=False))
+                np.multiply(product, self.factor, out=basis[j + 1])
+                alpha, beta = lanczos.step(basis, j, beta, basis[: first if drift.limit else j + 1])
+                self.norm, T[size, size] = max(self.norm, abs(alpha), beta), alpha
+                if drift.limit and drift.is_large(T, size, beta, self.norm):
+                    beta *= lanczos.orthonormalise(basis[j + 1], basis[: j + 1])
                 if beta <= BREAKDOWN * self.norm:
                     beta = 0.0
                     self._draw(basis, j + 1)
-                T[size, size], T[size + 1, size] = alpha, beta
+                T[size + 1, size] = beta
                 size, growth = size + 1, growth - (math.log(beta) if beta else -math.inf)
                 self.products_left -= 1
             values, ritz = np.linalg.eigh(T[:size, :size])
@@ -107,15 +140,20 @@ class _Search:
             converged = beta * abs(ritz[-1, wanted]).max() <= self.tolerance * self.norm
             if converged or self.products_left <= 0:
                 self.cut_short = not converged
-                return values[wanted], ritz[:, wanted].T.astype(np.float32) @ own[:size]
+                basis[first : first + count] = ritz[:, wanted].T.astype(np.float32) @ own[:size]
+                for j in range(first, first + count):
+                    lanczos.orthonormalise(basis[j], basis[:j])
+                return values[wanted], own[:count].copy()
             if size == room:
-                spare = (room - count) // 3
+                spare = (cycle - count) // 3
                 kept = _ends(size, top + spare * top // count, bottom + spare * bottom // count)
                 if bar is not None:
                     growth += distances.sum() - distances[kept].sum()
                 size = kept.size
                 own[:size], own[size] = ritz[:, kept].T.astype(np.float32) @ own[:room], own[room]
-                T[:] = 0
+                for j in range(first, first + size + 1) if drift.limit else ():
+                    lanczos.orthonormalise(basis[j], basis[:j])
+                T[:], room, drift.limit = 0, cycle, 0  # the drift is known only of a tridiagonal T
                 T[:size, :size], T[size, :size] = np.diag(values[kept]), beta * ritz[-1, kept]
                 beta = 0.0  # the next step's orthogonalisation takes out the whole of that row
 

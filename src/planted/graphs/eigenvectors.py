@@ -54,12 +54,16 @@ def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -
         if len(requests) > 1:
             return [_solve(graph, (request,))[0] for request in requests]
         return [_solve_any(graph, requests[0])]
-    steps, problem = min(requests[0].max_iterations, graph.n), (*_as_arrays(requests), (TOLERANCE, ANGLE))
+    steps, (weights, wanted), tolerances = (
+        min(requests[0].max_iterations, graph.n),
+        _as_arrays(requests),
+        (TOLERANCE, ANGLE),
+    )
     rows, pause = (steps + 1, steps) if careful else long_runs.plan(graph, steps)
     basis = np.empty((len(requests), rows, graph.n), np.float32)  # rows take up memory as they are reached
-    run = lanczos.lanczos(*graph.arrays, *problem, basis, steps, pause, careful)
+    run = lanczos.lanczos(*graph.arrays, weights, wanted, tolerances, basis, steps, pause, careful)
     if pause < steps:
-        long_runs.resume(graph, *problem, basis, range(pause, steps), run)
+        long_runs.resume(graph, weights, wanted, tolerances, basis, range(pause, steps), run)
     vectors, taken = run[:2]
     del basis
     return [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ class Operator(LinearOperator):  # type: ignore[misc]
     """A symmetric n×n SciPy LinearOperator. `graph.operator()` gives one, and its methods give others.
 
     `multiply` takes a C-ordered float64 vector or matrix of n rows, and returns a new one of that shape.
+    The eigensolver may also give it a float32 vector, which it may multiply in that precision.
 
     The normalised adjacency matrix of a triangle, and its Bethe Hessian at r = 2:
 
@@ -49,20 +51,20 @@ class Operator(LinearOperator):  # type: ignore[misc]
 
     def scaled(self, diagonal: Any) -> Operator:
         """D·A·D, where D has this diagonal: n numbers, or one for all."""
-        d = numbers(diagonal, "the diagonal", (self.n,))
-        return Operator(self.n, lambda x: _by_row(d, self._multiply(_by_row(d, x))))
+        times = _row_scaling(numbers(diagonal, "the diagonal", (self.n,)))
+        return Operator(self.n, lambda x: times(self._multiply(times(x))))
 
     def shifted(self, diagonal: Any) -> Operator:
         """A + D, where D has this diagonal: n numbers, or one for all."""
-        d = numbers(diagonal, "the diagonal", (self.n,))
-        return Operator(self.n, lambda x: self._multiply(x) + _by_row(d, x))
+        times = _row_scaling(numbers(diagonal, "the diagonal", (self.n,)))
+        return Operator(self.n, lambda x: self._multiply(x) + times(x))
 
     def plus_low_rank(self, vectors: Any, weights: Any) -> Operator:
         """A + Σ weights[i]·u_i·u_iᵀ, where the u_i are the columns of `vectors`, or that one vector."""
         columns = np.column_stack([vectors])
         U = numbers(columns, "the vectors", (self.n, columns.shape[1]))
-        w = numbers(weights, "the weights", U.shape[1:])
-        return Operator(self.n, lambda x: self._multiply(x) + U.dot(_by_row(w, U.T @ x)))
+        times = _row_scaling(numbers(weights, "the weights", U.shape[1:]))
+        return Operator(self.n, lambda x: self._multiply(x) + U.dot(times(U.T @ x)))
 
     def eigenpairs(
         self, top: int = 0, bottom: int = 0, *, tolerance: float = 1e-5, max_products: int | None = None,
@@ -126,7 +128,8 @@ def of_pairs(n: int, layouts: tuple[Layout, Layout], weights: Floats, degree: in
             for column in range(together, x.shape[1]):
                 out[:, column] = multiply(np.ascontiguousarray(x[:, column]))
             return out
-        out = np.zeros(n)
+        x = np.asarray(x, np.float64) if has_bits else x
+        out = np.zeros(n, x.dtype)
         for layout, weight in lists:
             reals.add_listed(layout, weight, x, out)
         if has_bits:
@@ -149,5 +152,6 @@ def numbers(given: Any, name: str, shape: tuple[int, ...]) -> Floats:
     return np.full(shape, values)
 
 
-def _by_row(factors: Floats, x: Floats) -> Floats:
-    return factors * x if x.ndim == 1 else factors[:, None] * x
+def _row_scaling(factors: Floats) -> Callable[[Floats], Floats]:
+    in_precision = cache(factors.astype)
+    return lambda x: in_precision(x.dtype) * x if x.ndim == 1 else factors[:, None] * x

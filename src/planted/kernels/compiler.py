@@ -93,7 +93,9 @@ class _Entry(_Cached):
 
     def __init__(self, function: Callable[..., Any], options: dict[str, object]) -> None:
         super().__init__(function, options)
-        self._part = _Part(function, options | {"no_cpython_wrapper": True, "_nrt": function not in _borrowers})
+        self._part = _Part(
+            function, options | {"no_cpython_wrapper": True, "_nrt": function not in _borrowers}
+        )
 
     @property
     def _numba_type_(self) -> Any:

@@ -15,6 +15,8 @@ from numba.core import cgutils, imputils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from planted.arrays import Array
+
 Lanes = Any  # a vector, in annotations
 
 _FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
@@ -101,7 +103,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 @_primitive
-def flat(_: Any, array: Any) -> Any:
+def _flat(_: Any, array: Any) -> Any:
     """`array.reshape(-1)` for a contiguous array, with none of the checks that make that slow to compile."""
     kind = array.copy(ndim=1)
 
@@ -121,6 +123,9 @@ def flat(_: Any, array: Any) -> Any:
         return imputils.impl_ret_borrowed(context, builder, kind, new._getvalue())
 
     return (kind(array), emit) if array.layout == "C" else None
+
+
+flat: Callable[[Array], Array] = _flat
 
 
 @_primitive
@@ -184,6 +189,12 @@ def floor(_: Any, x: Any) -> Any:
 @_primitive
 def count_ones(_: Any, x: Any) -> Any:
     return x(x), lambda c, b, _, v: _call(b, "ctpop", v[0].type, v[0])
+
+
+@_primitive
+def lowest_bit(_: Any, word: Any) -> Any:
+    """The place of the lowest 1 in a single word, which is not 0."""
+    return word(word), lambda c, b, _, v: b.cttz(v[0], cgutils.true_bit)
 
 
 @_primitive

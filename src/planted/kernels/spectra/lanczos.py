@@ -143,9 +143,10 @@ def advance(
         else:
             ready = j >= max(due, count - 1) and not breakdowns
         if ready or (j == steps - 1 and j >= count - 1):
+            angle = tolerances[1] if j < steps - 1 else np.inf
             wait = _form_converged(
-                alpha[: j + 1], beta[: j + 1], wanted[m], tolerances[0],
-                tolerances[1] if j < steps - 1 else np.inf, own, (folds[0][m], folds[1][m]), values[m, 1:], found,
+                alpha[: j + 1], beta[: j + 1], wanted[m], tolerances[0], angle, own,
+                (folds[0][m], folds[1][m]), values[m, 1:], found,
             )  # fmt: skip
             counters[m, 0] = j + wait
             if not wait:

@@ -11,6 +11,7 @@ A layout is the tuple (ends, tiles, bits).
 import numpy as np
 
 from planted.arrays import Array, Layout
+from planted.kernels import simd
 from planted.kernels.compiler import inline_kernel, kernel
 
 
@@ -39,18 +40,20 @@ def has_pair(bits: Array, u: int, v: int) -> bool:
 def endpoints(layout: Layout, count: int) -> Array:
     """The `count` pairs as rows (u, v), each once, in the order of storage."""
     ends, tiles, bits = layout
-    out = np.empty((count + 1, 2), np.int32)
+    out = np.empty((count, 2), np.int32)
     filled = 0
     for tile in range(len(tiles)):
         while filled < tiles[tile, 2]:
             out[filled, 0] = tiles[tile, 0] + ends[filled, 0]
             out[filled, 1] = tiles[tile, 1] + ends[filled, 1]
             filled += 1
-    for u in range(bits.shape[1]):
-        for v in range(u):
-            out[filled, 0], out[filled, 1] = u, v
-            filled += has_pair(bits, u, v)
-    return out[:count]
+    for word in range(len(bits)):
+        for u in range(32 * word, bits.shape[1]):
+            left = bits[word, u] & ((1 << min(u - 32 * word, 32)) - 1)
+            while left:
+                out[filled, 0], out[filled, 1] = u, 32 * word + simd.lowest_bit(left)
+                filled, left = filled + 1, left & (left - 1)
+    return out
 
 
 @kernel

@@ -63,7 +63,11 @@ def _sums(layout: Layout, x: Array, record: Lanes) -> Array:
 def _add_pairs(ends: Array, tiles: Array, records: Array, record: Lanes) -> None:
     start, width = 0, simd.lane_count(record)
     for tile in range(len(tiles)):
-        rows, columns, stop = records[tiles[tile, 0] * width :], records[tiles[tile, 1] * width :], tiles[tile, 2]
+        rows, columns, stop = (
+            records[tiles[tile, 0] * width :],
+            records[tiles[tile, 1] * width :],
+            tiles[tile, 2],
+        )
         while start + LINE <= stop:
             line = ends[2 * start :]
             simd.prefetch(line, 1024)
@@ -85,7 +89,7 @@ def _add_pair(rows: Array, u: int, columns: Array, v: int, record: Lanes) -> Non
 
 @kernel
 def _dense_sums(bits: Array, x: Array) -> Array:
-    """The sums as padded rows, by the method of the four Russians, with each table of subsets in a register."""
+    """The sums as padded rows, by the method of the four Russians, with each table in one register."""
     (n, lanes), given = x.shape, simd.flat(x)
     planes = np.zeros((lanes, max(n, bits.shape[1])), np.int32)
     if bits.size:

@@ -1,4 +1,4 @@
-"""Products of a graph's matrices with float64 vectors."""
+"""Products of a graph's matrices with real vectors."""
 
 import math
 
@@ -14,10 +14,10 @@ COLUMNS = 4  # taken through a list of pairs together
 
 
 @kernel
-def add_listed(layout: Layout, weight: float, x: Floats, out: Floats) -> None:
-    """out += weight·(the matrix of a list of pairs)·x, for one vector."""
+def add_listed(layout: Layout, weight: float, x: Array, out: Array) -> None:
+    """out += weight·(the matrix of a list of pairs)·x, for one vector of float32 or float64."""
     ends, tiles, _ = layout
-    start = 0
+    start, weight = 0, x.dtype.type(weight)
     for tile in range(len(tiles)):
         row, column, pairs = tiles[tile, 0], tiles[tile, 1], ends[start : tiles[tile, 2]]
         x_rows, x_columns, out_rows, out_columns = x[row:], x[column:], out[row:], out[column:]
