@@ -23,7 +23,7 @@ FIRST_ROWS, FIRST_BYTES = 120, 2**28  # a large basis is first restarted at the 
 
 
 def eigenpairs(
-    multiply: Callable[[Floats], Floats], n: int, top: int, bottom: int, tolerance: float, max_products: int,
+    multiply: Callable[[Array], Array], n: int, top: int, bottom: int, tolerance: float, max_products: int,
     strict: bool,
 ) -> tuple[Floats, Floats]:  # fmt: skip
     """See `Operator.eigenpairs`."""
@@ -77,7 +77,7 @@ class _Drift:
 class _Search:
     """It works on the matrix times `factor`, which keeps float32 far from overflow."""
 
-    def __init__(self, multiply: Callable[[Floats], Floats], n: int, tolerance: float, most: int) -> None:
+    def __init__(self, multiply: Callable[[Array], Array], n: int, tolerance: float, most: int) -> None:
         self.multiply, self.n, self.tolerance, self.products_left = multiply, n, tolerance, most
         self.rng, self.norm, self.cut_short = np.random.default_rng(0), 0.0, False
         probe = self.rng.random(n, np.float32) - np.float32(0.25)
