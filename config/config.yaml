@@ -2,11 +2,13 @@
 studies:
   - config/studies/pds.yaml
   - config/studies/cpds.yaml
+  - config/studies/pds-boundary.yaml
+  - config/studies/cpds-boundary.yaml
   - config/studies/csbm.yaml
+  - config/studies/one-against-two.yaml
   - config/studies/transition.yaml
   - config/studies/pds-family.yaml
   - config/studies/cpds-family.yaml
-  - config/studies/one-against-two.yaml
   - config/studies/encodings.yaml
   - config/studies/uncensored.yaml
   - config/studies/classical.yaml

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def estimate(graph, model, rng, rounds=10):
-    present, _ = graph.to_matrices()
+    present = graph.operator()
     sign = np.sign(model.a - model.b)  # a sparse planted set has the fewest neighbours in itself
     inside = np.ones(graph.n)
     for _ in range(rounds):

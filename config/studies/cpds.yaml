@@ -16,3 +16,5 @@ estimators:
   - mle
 trials: {half_width: 0.1, max: 200}
 seed: 0
+style:
+  overlays: [regions, threshold, prediction]

@@ -1,21 +1,17 @@
-title: One matrix against two, on shared graphs
+title: One matrix against two, above the threshold
 caption: >-
-  Two censored block models in which one matrix is asymptotically worse than two. The spectral estimators use
-  the asymptotic constants; the tuned ones choose theirs for each n, from the parameters alone.
+  The same model at q = 0.3, where the forecast gap is widest. The estimators see the same graphs. The genie is an
+  oracle, and shows what no method can beat by much.
 model: csbm
 parameters:
-  - {n: [500, 2000, 8000], rho: 0.5, p1: 0.9, p2: 0.1, q: 0.5, signal: {from: 0.6, to: 2, steps: 8}}
-  - {n: [500, 2000, 8000], rho: 0.4, p1: 0.95, p2: 0.02, q: 0.4, signal: {from: 0.6, to: 2, steps: 8}}
-estimators:
-  - spectral-one
-  - spectral-two
-  - tuned-one
-  - tuned-two
-  - genie
-trials: 100
-seed: 0
+  n: 4000
+  rho: 0.3
+  p1: 0.99
+  p2: 0.01
+  q: 0.3
+  signal: {from: 0.8, to: 2.4, steps: 9}
+estimators: [tuned-one, tuned-two, genie]
+trials: 1200
 figures:
-  - {kind: curves, lines: estimator}
-  - {kind: errors, lines: estimator}
+  - {kind: failures}
   - {kind: difference, estimators: [tuned-two, tuned-one]}
-  - {kind: difference, estimators: [spectral-two, tuned-one]}
