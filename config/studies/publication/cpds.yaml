@@ -12,3 +12,5 @@ estimators:
   - mle
 trials: {half_width: 0.03, max: 1200}
 seed: 0
+style:
+  overlays: [regions, threshold, prediction]

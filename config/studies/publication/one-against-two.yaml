@@ -1,18 +1,17 @@
-title: One matrix against two, on shared graphs
+title: One matrix against two, above the threshold
+caption: >-
+  The same model at q = 0.3, where the forecast gap is widest. The estimators see the same graphs. The genie is an
+  oracle, and shows what no method can beat by much.
 model: csbm
 parameters:
-  - {n: [10000, 30000, 100000], rho: 0.5, p1: 0.9, p2: 0.1, q: 0.5, signal: {from: 0.6, to: 2, steps: 29}}
-  - {n: [10000, 30000, 100000], rho: 0.4, p1: 0.95, p2: 0.02, q: 0.4, signal: {from: 0.6, to: 2, steps: 29}}
-estimators:
-  - spectral-one
-  - spectral-two
-  - tuned-one
-  - tuned-two
-  - genie
-trials: 1100  # a fixed number, for half-width 0.03 at any rate
-seed: 0
+  n: [10000, 100000]
+  rho: 0.3
+  p1: 0.99
+  p2: 0.01
+  q: 0.3
+  signal: {from: 0.8, to: 2.4, steps: 17}
+estimators: [tuned-one, tuned-two, genie]
+trials: 20000
 figures:
-  - {kind: curves, lines: estimator}
-  - {kind: errors, lines: estimator}
+  - {kind: failures, lines: estimator}
   - {kind: difference, estimators: [tuned-two, tuned-one]}
-  - {kind: difference, estimators: [spectral-two, tuned-one]}
