@@ -1,8 +1,25 @@
 """Graphs with known communities that no block model made, like real data. Each gives (graph, labels)."""
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
+import planted
 from planted.graphs.graph import Graph
+
+
+def misplaced(labels, truth):
+    """The errors under the best matching of communities. A true label of −1 does not count."""
+    labels, truth = np.asarray(labels)[truth >= 0], truth[truth >= 0]
+    table = np.zeros((labels.max() + 1, truth.max() + 1), int)
+    np.add.at(table, (labels, truth), 1)
+    return int(truth.size - table[linear_sum_assignment(-table)].sum())
+
+
+def symmetric(n, k, signal, assortative=True):
+    """For comparison, the tidiest model: k equal communities, with a rate of 1 between them or else inside."""
+    other = round((1 + (k * signal) ** 0.5) ** 2, 6)
+    Q = np.where(np.eye(k, dtype=bool) == assortative, other, 1)
+    return planted.SBM(n=n, rho=[f"1/{k}"] * k, Q=Q.tolist())
 
 
 def uneven_labels(rng, n, k, spread):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from planted.arrays import Array, Floats
-from planted.fitting.blocks import Blocks, Ties
+from planted.fitting.blocks import Blocks
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
 from planted.kernels.fitting import messages
@@ -44,8 +44,8 @@ class Beliefs:
             before = self.partition.score
             self.partition, moved = self._softly(False)
             change = abs(self.partition.score - before)
-            steady = steady + 1 if change < 0.02 + 1e-5 * self.seen.n else 0
-            hopeless = steady == 0 and self.partition.score + 50 * change < rival
+            steady = steady + 1 if change < 0.02 + 1e-5 * (self.seen.n + 3 * abs(before)) else 0
+            hopeless = steady == 0 and self.partition.score + 25 * change < rival
             if steady == 2 or hopeless or (steady and moved < 0.05):
                 break
         return self._with_probabilities()
@@ -79,7 +79,7 @@ class Beliefs:
         found, logs, rates = self.partition, np.zeros((3, self.k, self.k)), np.zeros((self.k, self.k))
         # Communities that explain nothing yet are left free to, or they would never grow.
         flat = all(part.ties == "flat" for part in found.parts)
-        ties: Ties | None = ("free" if self.form.free else "inside") if flat else None
+        ties = self.form.loosest if flat else None
         if self.form.pairs:
             rates = found.pairs.rates(ties)[0]
             if odds:
@@ -107,7 +107,7 @@ class Beliefs:
         counts = counts.transpose(2, 0, 1) + (weights[:kinds].T @ joint.reshape(-1, k * k)).reshape(3, k, k)
         counts = counts + counts.transpose(0, 2, 1)
         exposure = np.maximum(np.outer(moments[1], moments[1]) - moments[2:], 0)
-        pairs = Blocks(counts[:1], exposure, self.form.free)
-        answers = Blocks(counts[1:], counts[1] + counts[2], self.form.free) if self.seen.censored else None
+        pairs = Blocks(counts[:1], exposure, self.form.loosest)
+        answers = Blocks(counts[1:], counts[1] + counts[2], self.form.loosest) if self.seen.censored else None
         entropy -= float((joint * exponents).sum())
         return Partition(self.form, self.labels.copy(), moments[0], pairs, answers, entropy), moved

@@ -29,7 +29,7 @@ class Blocks:
 
     counts: Floats
     exposure: Floats
-    free: bool  # whether it may have no ties
+    loosest: Ties
 
     @property
     def k(self) -> int:
@@ -41,11 +41,10 @@ class Blocks:
         inside, exposed = np.diagonal(self.counts, axis1=1, axis2=2), np.diagonal(self.exposure)
         total, all_exposed = self.counts.sum(axis=(1, 2)), self.exposure.sum()
         between = _fit(total - inside.sum(axis=1), all_exposed - exposed.sum())
-        fits: dict[Ties, Floats] = {
-            "tied": between + _fit(inside.sum(axis=1), exposed.sum()),
-            "inside": between + _fit(inside, exposed).sum(),
-        }
-        if self.free:
+        fits: dict[Ties, Floats] = {"tied": between + _fit(inside.sum(axis=1), exposed.sum())}
+        if self.loosest != "tied":
+            fits["inside"] = between + _fit(inside, exposed).sum()
+        if self.loosest == "free":
             fits["free"] = _fit(self.counts, self.exposure).sum()
         flat = _fit(total, all_exposed)
         scores: dict[Ties, float] = {"flat": 0.0}
@@ -87,7 +86,7 @@ class Blocks:
 
     def merged(self, into: Floats) -> "Blocks":
         """`into[r, c]` is 1 if community r becomes c."""
-        return Blocks(into.T @ self.counts @ into, into.T @ self.exposure @ into, self.free)
+        return Blocks(into.T @ self.counts @ into, into.T @ self.exposure @ into, self.loosest)
 
     def scores_if_merged(self) -> Floats:
         """[r, s]: the score if those two communities were one."""
@@ -108,8 +107,9 @@ class Blocks:
         between, fits = fit(both.sum(axis=(1, 2), keepdims=True) - inside), fit(both)
         apart = np.diagonal(fits)
         yield "tied", between + fit(inside)
-        yield "inside", between + joined + apart.sum() - apart - apart[:, None]
-        if self.free:
+        if self.loosest != "tied":
+            yield "inside", between + joined + apart.sum() - apart - apart[:, None]
+        if self.loosest == "free":
             # Two rows become one, and two columns likewise, but for the four blocks where they cross.
             rows = np.array([fit(both + both[:, [r]]).sum(axis=1) for r in range(self.k)])
             crossing, lost = fit(own[:, :, None] + both), fits.sum(axis=1) - apart / 2

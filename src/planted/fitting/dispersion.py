@@ -5,6 +5,7 @@ import math
 import numpy as np
 import scipy
 
+from planted.arrays import Floats
 from planted.fitting.beliefs import Beliefs
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Partition
@@ -12,8 +13,11 @@ from planted.fitting.partition import Partition
 SAMPLE = 4000  # vertices: the first ones, since their order is random
 
 
-def dispersion(seen: Observations, found: Partition) -> float:
-    """The variance of a vertex's counts towards each community, over the model's: about 1 if it is right."""
+def dispersion(seen: Observations, found: Partition) -> tuple[float, float]:
+    """The variance of a vertex's counts towards each community over the model's, and its standard error.
+
+    It is about 1 if the model is right. A model of both pairs and answers is judged by the worse of the two.
+    """
     counted = (
         found if found.probabilities is None else Beliefs(seen, found.form, found.labels, found.k).partition
     )
@@ -33,9 +37,16 @@ def dispersion(seen: Observations, found: Partition) -> float:
     if found.answers and counted.answers:
         p, total = counted.answers.rates(found.answers.ties)[0][own], present + absent
         terms.append((present - total * p, total * p * (1 - p)))
-    # The 1 keeps a lone pair, where hardly any were expected, from outweighing the rest.
-    ratios = [(error**2 / (var + 1)).sum() / max((var / (var + 1)).sum(), 1e-9) for error, var in terms]
-    return float(max(ratios))
+    return max(_ratio(*term) for term in terms)
+
+
+def _ratio(deviations: Floats, variances: Floats) -> tuple[float, float]:
+    weights = 1 / (
+        variances + 1
+    )  # the 1 keeps a lone pair, where none was expected, from outweighing the rest
+    expected = max(float((weights * variances).sum()), 1e-9)
+    noise = (weights**2 * (2 * variances**2 + variances)).sum()  # as for Poisson counts
+    return float((weights * deviations**2).sum()) / expected, math.sqrt(noise) / expected
 
 
 def degrees_vary(seen: Observations, found: Partition) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from planted.arrays import Array, Floats
-from planted.fitting.blocks import TINY, Blocks
+from planted.fitting.blocks import TINY, Blocks, Ties
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class Form:
     pairs: bool
     #: Whether it takes each vertex's number of pairs as given: the degree correction of Karrer and Newman.
     corrected: bool = False
-    #: Whether the blocks between communities may differ from one another.
-    free: bool = True
+    #: The fewest ties between blocks that it may have.
+    loosest: Ties = "free"
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ for as long as that helps. Belief propagation has the last word, since only it i
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from planted.fitting.starts import Embedding, k_means
 from planted.seeds import Stream
 
 FIRST_GUESS = 12  # at the number of communities: merging lowers it, and halving raises it
-FITS = 1.2  # a dispersion up to this is chance
+SMALL = 30_000  # pairs
 WORK = 2e7  # pairs × rounds of halving and merging: a small graph can afford to be unlucky more often
 
 
@@ -33,23 +33,35 @@ class Search:
 
     def best(self, form: Form, hints: Sequence[Partition] = ()) -> Partition:
         """`hints` are fits under other forms, from which to start too."""
-        k = self.k or min(FIRST_GUESS, max(self.seen.n // 3, 2))
-        starts = ((labels, k) for labels in self._starts(form, k))
-        climbed = None
+        starts = ((labels, self._first_k) for labels in self._starts(form, self._first_k))
+        found = None
         for labels, count in chain(((hint.labels, hint.k) for hint in hints), starts):
-            climbed = _better(climbed, self._merged(self.beliefs(form, labels, count).climb()))
-            if self.k and self.is_clear(climbed):
-                return self.propagated(form, climbed.labels, climbed.k)
-        assert climbed
-        climbed = self._reshuffled(climbed)
-        found = self.propagated(form, climbed.labels, climbed.k)
-        if self.k:
-            return self._from_starts(found, self.k)
-        while found.k < min(FIRST_GUESS, self.seen.n // 2):
-            if (larger := self._from_starts(found, found.k + 1, first=True)).score < found.score + 0.01:
+            climbed = self._merged(self.beliefs(form, labels, count).climb())
+            found = self._better(found, form, climbed.labels, climbed.k)
+            if clear := self._is_clear(climbed, found):
                 break
-            found = larger
+            if self.k:  # climbing fits the noise of a weak signal
+                found = self._better(found, form, labels, count)
+        assert found
+        if not (self.k and clear):
+            found = self._reshuffled(found)
+        while not self.k and found.k < min(FIRST_GUESS, self.seen.n // 2):
+            count = found.k + 1
+            for labels in islice(self._starts(form, count), 1 if found.k > 1 else None):
+                found = self._better(found, form, labels, count)
+            if found.k < count:
+                break
         return found
+
+    def rough(self, form: Form) -> Partition:
+        """From one start, by climbing alone."""
+        return self._merged(
+            self.beliefs(form, next(self._starts(form, self._first_k)), self._first_k).climb()
+        )
+
+    @property
+    def _first_k(self) -> int:
+        return self.k or min(FIRST_GUESS, max(self.seen.n // 3, 2))
 
     def given(self, k: int) -> "Search":
         """For that many communities, from the same eigenvectors."""
@@ -57,12 +69,18 @@ class Search:
         twin.k = k
         return twin
 
-    def is_clear(self, found: Partition) -> bool:
-        """Whether no two communities could be one, and the model fits: then there is no more to find."""
-        return bool(found.merge_gains.max() < 0) and self.fits(found)
+    def _is_clear(self, climbed: Partition, found: Partition) -> bool:
+        """Whether there is no more to find: the model fits, and no two communities could be one.
+
+        A small graph must leave little doubt too, since it fits more easily and costs little to search.
+        """
+        if climbed.k != found.k or (self.seen.pairs < SMALL and found.entropy > self.seen.n / 50):
+            return False
+        return bool(climbed.merge_gains.max() < 0) and self.fits(found)
 
     def fits(self, found: Partition) -> bool:
-        return dispersion(self.seen, found) < FITS
+        ratio, error = dispersion(self.seen, found)
+        return ratio < 1.03 + 3 * error
 
     def beliefs(self, form: Form, labels: Array, k: int) -> Beliefs:
         return Beliefs(self.seen, form, labels, k, self.tick)
@@ -72,25 +90,20 @@ class Search:
         beliefs.propagate(rival)
         return beliefs.finish()
 
-    def _from_starts(self, found: Partition, k: int, first: bool = False) -> Partition:
-        """Climbing fits a weak signal's noise, so propagate from the starts themselves."""
-        for labels in self._starts(found.form, k):
-            found = _better(found, self.propagated(found.form, labels, k, found.score))
-            if first and found.k > 1:
-                break
-        return found
+    def _better(self, found: Partition | None, form: Form, labels: Array, k: int) -> Partition:
+        """The better of what was found and what these labels lead to."""
+        new = self.propagated(form, labels, k, found.score if found else -np.inf)
+        return new if found is None or new.score > found.score + 0.01 else found
 
     def _reshuffled(self, found: Partition) -> Partition:
         rounds = int(np.clip(WORK / (self.seen.pairs + 10 * found.k**3), 3, 20))
-        patience, misses = min(1 + rounds // 7, found.k), 0
+        form, patience, misses = found.form, min(1 + rounds // 5, found.k), 0
         for number in range(rounds):
-            labels = self._embedding(found.form).halved(
-                found.labels, found.k, self.stream.child(f"cut {number}")
-            )
-            new = self._merged(self.beliefs(found.form, labels, 2 * found.k).climb(4))
-            misses = 0 if new.score > found.score + 1 + 1e-4 * abs(found.score) else misses + 1
-            found = _better(found, new)
-            if misses >= patience or ((self.k or misses) and self.is_clear(found)):
+            labels = self._embedding(form).halved(found.labels, found.k, self.stream.child(f"cut {number}"))
+            climbed, before = self._merged(self.beliefs(form, labels, 2 * found.k).climb(4)), found.score
+            found = self._better(found, form, climbed.labels, climbed.k)
+            misses = 0 if found.score > before + 1 + 1e-4 * abs(before) else misses + 1
+            if misses >= patience or ((self.k or misses) and self._is_clear(climbed, found)):
                 break
         return found
 
@@ -116,7 +129,3 @@ class Search:
         if form.pairs not in self._embeddings:
             self._embeddings[form.pairs] = Embedding(self.seen, form.pairs, self.k or FIRST_GUESS)
         return self._embeddings[form.pairs]
-
-
-def _better(old: Partition | None, new: Partition) -> Partition:
-    return new if old is None or new.score > old.score else old

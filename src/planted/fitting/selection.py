@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from planted.fitting.blocks import Ties
 from planted.fitting.dispersion import degrees_vary, uneven_degrees_score
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
@@ -31,7 +32,7 @@ def select(
     """
     if seen.has_repeats:
         seen = seen.discounted(np.zeros(seen.n, np.int16))
-        seen = seen.discounted(_best(Search(seen, k, stream, tick), ANSWERS).labels)
+        seen = seen.discounted(Search(seen, k, stream, tick).rough(ANSWERS).labels)
     search = Search(seen, k, stream, tick)
     if k == 1 or not seen.pairs:
         found = search.propagated(ANSWERS if seen.censored else PLAIN, np.zeros(seen.n, np.int16), k or 1)
@@ -47,12 +48,19 @@ def select(
 
 
 def _best(search: Search, form: Form, *hints: Partition) -> Partition:
-    """With no ties between blocks, unless that model is wrong too, and tied blocks do nearly as well."""
+    """With whatever ties fit best, unless the model is wrong even so, and more ties do nearly as well.
+
+    Loose blocks then spend communities on what the model lacks, such as items that are like nothing else.
+    """
     found = search.best(form, hints)
-    if all(part.ties != "free" for part in found.parts) or search.fits(found):
+    loosest: Ties = "inside" if form.pairs else "tied"
+    if all(part.ties in ("flat", "tied", loosest) for part in found.parts) or search.fits(found):
         return found
-    tied = search.best(replace(form, free=False), hints)
-    return tied if tied.structured and found.score < DOUBT * tied.score else found
+    tied = search.best(replace(form, loosest=loosest), hints)
+    if not tied.structured or found.score > DOUBT * tied.score:
+        return found
+    # Communities that are in place can be told apart better by their own rates of answers.
+    return tied if form.pairs else search.propagated(form, tied.labels, tied.k)
 
 
 def _with_pairs(search: Search, *hints: Partition) -> Partition:

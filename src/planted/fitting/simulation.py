@@ -49,9 +49,9 @@ def check(seen: Observations, found: Partition, stream: Stream, tick: Callable[[
         beliefs = Beliefs(simulated, found.form, truth, found.k, tick)
         beliefs.propagate()
         refitted = beliefs.finish()
-        dispersions.append(dispersion(simulated, refitted))
+        dispersions.append(dispersion(simulated, refitted)[0])
         errors.append(int(np.count_nonzero(refitted.labels != truth)))
-    return Check(dispersion(seen, found), tuple(dispersions), tuple(errors))
+    return Check(dispersion(seen, found)[0], tuple(dispersions), tuple(errors))
 
 
 def simulate(seen: Observations, found: Partition, labels: Array, rng: np.random.Generator) -> Observations:
