@@ -29,7 +29,7 @@ from untidy_graphs import KINDS, misplaced, symmetric
 
 GRAPH_TOOL = """
 import json, sys, time
-import graph_tool as gt, graph_tool.inference as inference
+import graph_tool.all as gt
 gt.openmp_set_num_threads(1)
 gt.seed_rng(1)
 for line in sys.stdin:
@@ -37,7 +37,7 @@ for line in sys.stdin:
     graph = gt.Graph(n, directed=False)
     graph.add_edge_list(edges)
     start = time.process_time()
-    state = inference.minimize_blockmodel_dl(graph, multilevel_mcmc_args={"B_min": k, "B_max": k})
+    state = gt.minimize_blockmodel_dl(graph, multilevel_mcmc_args={"B_min": k, "B_max": k})
     print(json.dumps([state.get_blocks().a.tolist(), time.process_time() - start]))
 """
 
@@ -90,7 +90,10 @@ def errors(options):
     }
     if options.graph_tool:
         labels["graph-tool"] = [found for found, _ in graph_tool(options.graph_tool, given)]
-    counts = {name: [misplaced(x, case[2]) for x, case in zip(each, cases, strict=True)] for name, each in labels.items()}
+    counts = {
+        name: [misplaced(x, case[2]) for x, case in zip(each, cases, strict=True)]
+        for name, each in labels.items()
+    }
     print(pd.DataFrame(counts, [case[0] for case in cases]).groupby(level=0, sort=False).mean().round(1))
 
 
@@ -130,7 +133,9 @@ def models(options):
         planted.SBM(n=1000, rho=0.5, a1=3, a2=3, b=3),
         planted.CSBM(n=500, rho=0.5, t=4, p1=0.3, p2=0.3, q=0.3),
     ):
-        found = [planted.fit(model.sample(4, trial)[0], quiet=True).structured for trial in range(trials // 2)]
+        found = [
+            planted.fit(model.sample(4, trial)[0], quiet=True).structured for trial in range(trials // 2)
+        ]
         print(f"{model}: no structure in {found.count(False)} of {len(found)}", flush=True)
 
 
@@ -150,7 +155,9 @@ def large(options):
         subprocess.run([*command, *given], check=True, capture_output=True)
         used, table = resource.getrusage(resource.RUSAGE_CHILDREN), pd.read_csv(out / "communities.csv")
         seconds, wrong = sum(used[:2]) - sum(before[:2]), misplaced(table.community, truth[table.vertex])
-        print(f"{graph.present.count} edges, k {name}: {seconds:.0f} s, {used.ru_maxrss / 1e6:.2f} GB, {wrong} errors")
+        print(
+            f"{graph.present.count} edges, k {name}: {seconds:.0f} s, {used.ru_maxrss / 1e6:.2f} GB, {wrong} errors"
+        )
 
 
 if __name__ == "__main__":

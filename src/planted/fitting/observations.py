@@ -37,11 +37,10 @@ class Observations:
     @classmethod
     def of(cls, graph: Graph, order: Array) -> Observations:
         """Vertex i is the graph's order[i]. No pair may join a vertex of `order` to one that is left out."""
+        indptr, indices, present, absent = graph.rows(repeats=True)
         if graph.absent is None:
-            indptr, indices = graph.present.rows()
             kinds, answers = np.zeros(indices.size, np.int16), np.zeros((1, 2))
         else:
-            indptr, indices, present, absent = graph.rows(repeats=True)
             kinds, answers = _kinds(present, absent)
         return cls(*rows.renumbered(indptr, indices, kinds, order.astype(np.int64)), answers)
 
