@@ -1,10 +1,9 @@
 """Write docs/gallery.md and its pictures from a results folder: python docs/gallery/refresh.py results
 
-The folder must hold the default run and the studies `scaling` and `sdp`.
+The folder must hold the default run. The other shipped studies that it holds are shown too.
 """
 
 import html
-import json
 import sys
 from pathlib import Path
 
@@ -14,58 +13,51 @@ from ruamel.yaml import YAML
 from planted.figures.report import read_index
 
 GALLERY = Path(__file__).parent
-WIDTH = 220  # pixels to the inch
-EXTRA = ("scaling", "sdp", "theory")
+CONFIG = GALLERY.parents[1] / "config"
+PIXELS = 200  # to the inch
 
 INTRODUCTION = """\
 # Gallery
 
-Every figure that the shipped studies draw. `make gallery` runs them and writes this page, whose sentences are
-computed from the results. [Reading a diagram at finite n](finite-n.md) explains the predictions.
-
-A trial succeeds if an estimator labels every vertex correctly. The *signal* measures a model so that, as n
-grows, this is possible above 1 and impossible below. Each kind of figure is explained once.
-"""
+The figures of the shipped studies. `make gallery` runs them and writes this page. The sentence under each
+picture is read from its data, and ranges in brackets are 95% intervals.
+[Figures](figures.md#reading-a-figure) explains the terms and the marks."""
 
 
 def refresh(results: Path, gallery: Path = GALLERY) -> None:
-    defaults = YAML(typ="safe").load(GALLERY.parents[1] / "config" / "config.yaml")["studies"]
-    names = [*(Path(path).stem for path in defaults), *EXTRA]
-    if missing := [name for name in names if not (results / name / "figures" / "figures.json").exists()]:
+    defaults = [Path(path).stem for path in YAML(typ="safe").load(CONFIG / "config.yaml")["studies"]]
+    drawn = {index.parents[1].name for index in results.glob("*/figures/figures.json")}
+    if missing := [name for name in defaults if name not in drawn]:
         sys.exit(f"Error: {results} has no figures of {', '.join(missing)}")
+    # Where two studies share a name, the one nearer to config/ is meant.
+    files = {
+        path.stem: path for path in sorted(CONFIG.glob("studies/**/*.yaml"), key=lambda x: -len(x.parts))
+    }
+    names = [
+        name for name in dict.fromkeys([*defaults, *sorted(files), "theory"]) if name in drawn - {"quick"}
+    ]
     for picture in gallery.glob("*.png"):
         picture.unlink()
-    said = set()
-    sections = [part for name in names for part in section(results / name, gallery, said)]
-    page = "\n\n".join([INTRODUCTION + computed_on(results / names[0]), *sections])
-    gallery.with_suffix(".md").write_text(page + "\n", encoding="utf-8")
+    sections = [part for name in names for part in section(results / name, files.get(name), gallery)]
+    gallery.with_suffix(".md").write_text("\n\n".join([INTRODUCTION, *sections]) + "\n", encoding="utf-8")
 
 
-def section(folder, gallery, said):
+def section(folder, source, gallery):
     index = read_index(folder)
-    source = "" if folder.name == "theory" else f" ([study](../config/studies/{folder.name}.yaml))"
-    yield f"## {folder.name}\n\n**{index['title']}**{source}. {escaped(index['caption'])}".strip()
+    link = f" ([study](../{source.relative_to(CONFIG.parent).as_posix()}))" if source else ""
+    yield f"## {folder.name}\n\n**{escaped(index['title'])}**{link}."
     for number, figure in enumerate(index["figures"]):
         name = f"{folder.name}-{figure['name']}.png" if number or not source else f"{folder.name}.png"
         shrink(folder / "figures" / f"{figure['name']}.png", figure["size"], gallery / name)
-        yield f"![{figure['title']}]({gallery.name}/{name})"
-        sentences = [each.removesuffix(".") + "." for each in figure["caption"].split(". ")]
-        if new := [each for each in sentences if each not in said]:
-            yield escaped(" ".join(new))
-        said.update(sentences)
-        findings = "\n".join(f"- {escaped(finding)}" for finding in figure["findings"])
-        yield f"<details><summary>What the data say</summary>\n\n{findings}\n\n</details>"
+        yield f"![{escaped(figure['title'])}]({gallery.name}/{name})"
+        opening = (figure["caption"] or index["caption"] * (number == 0)).partition(". ")[0].removesuffix(".")
+        yield escaped(f"{opening}{'. ' * bool(opening)}{figure['result']}".strip())
 
 
 def shrink(source, inches, target):
     with Image.open(source) as picture:
-        small = picture.resize([round(side * WIDTH) for side in inches], Image.Resampling.BOX)
+        small = picture.resize([round(side * PIXELS) for side in inches], Image.Resampling.BOX)
     small.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(target, optimize=True)
-
-
-def computed_on(folder):
-    platforms = json.loads((folder / "provenance.json").read_bytes())["computed_on"]
-    return f"The times were measured on {', '.join(sorted({each['cpu'] for each in platforms}))}."
 
 
 def escaped(text):

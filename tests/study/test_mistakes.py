@@ -55,7 +55,6 @@ MISTAKES = [
     (study_text({"ρ": "1/4"}), "choose from n, rho, a, b, K, signal"),
     (study_text(title="[draft] x"), "quote text that holds a colon or starts with a symbol"),
     (cpds(estimators="[spectral-two: {y1: 1}]"), "with options as {name: spectral-two, option: value}"),
-    (study_text(estimators="mle", figures="[{kind: errors}]"), "the verdict of mle has no labelling"),
     (study_text({"n": "1000.5"}), "parameters: n must be a whole number from 2 to 1e+15, not 1000.5"),
     (study_text({"a": "[1, .inf]"}), "parameters.a[2]: must be a number"),
     (study_text({"a": "true"}), "parameters.a: must be a number"),
@@ -161,15 +160,6 @@ MISTAKES = [
     ("1,2,3\n" * 400_000, "is larger than 2 MB"),
     (study_text(estimators="{use: broken.py:estimate}"), "broken.py, line 2: "),
     (study_text(estimators="[{use: mine.py:estimate}, {use: old/mine.py:f}]"), "rename one"),
-    (study_text(figures="[{kind: curve}]"), "figures[1].kind: must be 'diagram', 'curves'"),
-    (study_text(figures="[{kind: curves, x: b}]"), "figures[1]: b is not swept; choose from a, signal"),
-    (study_text(figures="[{kind: curves, estimators: [geni]}]"), "labelled geni; did you mean genie?"),
-    (study_text(figures="[{kind: diagram}]"), "a diagram needs two swept"),
-    (study_text({"b": "[1, 2]"}, figures="[{kind: diagram, x: a}]"), "both x and y"),
-    (study_text(figures="[{kind: difference}]"), "difference needs two estimators"),
-    (study_text(figures="[{kind: scaling}]"), "scaling needs sweeps of both n and signal"),
-    (study_text(figures="[{kind: scaling}]", trials="{half_width: .1, max: 9}"), "a fixed number of trials"),
-    (cpds({"t": "[10, 20]"}, figures="[{kind: uncensored}]"), "share n, rho, t·p and t·q"),
 ]
 
 

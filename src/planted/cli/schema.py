@@ -12,6 +12,7 @@ def schema() -> None:
       planted schema > study.schema.json
       # yaml-language-server: $schema=study.schema.json
     """
+    from planted.figures.study import figure_schema, style_schema
     from planted.study.schema import json_schema
 
-    click.echo(json_schema({}, {}))
+    click.echo(json_schema(figure_schema(), style_schema()))

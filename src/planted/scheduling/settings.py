@@ -9,6 +9,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from planted.errors import InputError
+from planted.figures.study import check_figures
 from planted.machine import cores as all_cores
 from planted.machine import memory
 from planted.places import WORKFLOW
@@ -55,7 +56,9 @@ def read_settings(config: Mapping[str, Any]) -> Settings:
 
 
 def read_for_run(sources: Sequence[str | Path | Mapping[str, Any]]) -> list[Study]:
-    return read_studies(sources)
+    """The studies, with their figures checked too."""
+    paths = {Path(each).stem: Path(each) for each in sources if isinstance(each, str | Path)}
+    return [check_figures(study, paths.get(study.name)) for study in read_studies(sources)]
 
 
 def machine(cores: int | None, cluster: bool, shard_seconds: float | None = None) -> Machine:

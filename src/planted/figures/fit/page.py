@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from planted.arrays import Array
+from planted.figures.drawing.styling import paper
 from planted.figures.fit import panels
-from planted.figures.style import paper
 from planted.graphs.graph import Graph
 
 LISTED = 12  # of the least certain vertices

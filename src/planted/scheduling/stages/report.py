@@ -8,7 +8,7 @@ from planted.scheduling.manifest import STAMP, Manifest
 
 def run(manifest: Manifest, job: str, order: list[str], threads: int) -> list[str]:
     with replacing(manifest.results / publish.REPORT) as path:
-        write_report(manifest.results, path, order)
+        left_out = write_report(manifest.results, path, order)
         publish.check_report_free(manifest.results)
     (manifest.results / STAMP).write_text(publish.state(manifest.results))
-    return []
+    return left_out
