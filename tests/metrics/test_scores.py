@@ -10,7 +10,7 @@ from sklearn import metrics
 
 from planted.metrics.catalogue import METRICS
 from planted.metrics.confusion import Confusion
-from planted.metrics.matching import aligned, count_errors, misclassified
+from planted.metrics.matching import aligned, count_errors
 
 
 def model(k, planted=False, shares=None):
@@ -40,7 +40,7 @@ def test_scores_and_errors_agree_with_scikit_learn(case):
     assert score("nmi", *case) == pytest.approx(metrics.normalized_mutual_info_score(truth, labels), abs=1e-9)
     table = metrics.cluster.contingency_matrix(truth, labels)
     errors = truth.size - table[linear_sum_assignment(table, maximize=True)].sum()
-    assert count_errors(*case) == Confusion(*case).errors == misclassified(*case).size == errors
+    assert count_errors(*case) == Confusion(*case).errors == (aligned(*case) != truth).sum() == errors
     assert metrics.rand_score(aligned(*case), labels) == 1
 
 

@@ -11,6 +11,7 @@ from planted.estimators.mle.objective import Objective, Problem
 from planted.seeds import estimator_stream
 
 KINDS = "pds", "cpds", "csbm", "sbm"
+BY_STATUS = "cpds by status", "csbm by status"  # censored, but not at random
 EQUAL = 1e-8
 
 
@@ -21,8 +22,10 @@ class Dense:
         present, absent = graph.to_matrices()
         present = present.toarray()
         absent = 1 - np.eye(model.n) - present if absent is None else absent.toarray()
-        yes, no = np.log(np.maximum(model.P, 1e-300)), np.log(np.maximum(1 - model.P, 1e-300))
-        pair = present * yes[:, :, None, None] + absent * no[:, :, None, None]
+        seen = [model.revealed[0] * model.P, model.revealed[1] * (1 - model.P)]
+        logs = np.log(np.maximum([*seen, 1 - sum(seen)], 1e-300))
+        logs[2] *= model.revealed[0] != model.revealed[1]
+        pair = np.tensordot(logs, [present, absent, 1 - np.eye(model.n) - present - absent], (0, 0))
         self.model, self.W = model, pair[0, 0] + pair[1, 1] - 2 * pair[0, 1]
         prior = 0 if model.planted else math.log(model.shares[0] / model.shares[1])
         self.h = (pair[0, 1] - pair[1, 1]).sum(axis=1) + prior
@@ -75,7 +78,7 @@ def problem_of(model, graph, trial=0):
 
 def random_model(rng, kind, n):
     """Half of the probabilities come from a coarse grid, for ties, equal entries and the grid's edges."""
-    coarse, ends = rng.random() < 0.5, kind in ("pds", "cpds")
+    coarse, ends = rng.random() < 0.5, "pds" in kind
 
     def chance():
         steps = 4 if coarse else 100
@@ -85,6 +88,10 @@ def random_model(rng, kind, n):
     top = Fraction(math.floor(1000 * n / math.log(n)), 1000)  # the rate at which a probability is 1
     rho = Fraction(1, 2) if rng.random() < 0.3 else Fraction(int(rng.integers(1, n)), n)
     t = top * Fraction(int(rng.integers(1, 6)), 5)
+    if kind in BY_STATUS:
+        rates = {"t_present": t, "t_absent": top * Fraction(int(rng.integers(1, 6)), 5)}
+        shape = {"p": x, "q": y} if ends else {"p1": x, "p2": y, "q": z}
+        return (planted.CPDS if ends else planted.CSBM)(n, rho, **shape, **rates)
     if kind == "pds":
         return planted.PDS(n, rho, a=top * x, b=top * y)
     if kind == "cpds":

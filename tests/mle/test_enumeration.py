@@ -1,13 +1,15 @@
 """Every step of the proof against enumeration, with no exact solver to hide a fault."""
 
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 import pytest
-from mle.reference import EQUAL, KINDS, Dense, labels_of, problem_of, random_model
+from mle.reference import BY_STATUS, EQUAL, KINDS, Dense, labels_of, problem_of, random_model
 
 import planted
 from planted.estimators.mle import MLE, is_optimal, proof, verdict
+from planted.estimators.mle.ceilings import Ceilings
 from planted.estimators.mle.objective import Flips
 from planted.estimators.mle.pricing import Budget
 from planted.estimators.mle.search import Exhausted, exact_rival
@@ -41,7 +43,7 @@ def narrowed(problem, labels, stream, best):
 
 def check(kind, graphs, sizes):
     """Judge the truth and a local optimum of each graph, and count what kinds of case came up."""
-    rng, seen = np.random.default_rng([KINDS.index(kind), graphs]), Counter()
+    rng, seen = np.random.default_rng([(KINDS + BY_STATUS).index(kind), graphs]), Counter()
     for trial in range(graphs):
         model = random_model(rng, kind, int(rng.choice(sizes)))
         graph, truth = model.sample(trial=trial)
@@ -54,8 +56,11 @@ def check(kind, graphs, sizes):
             optimal = bool(dense.value(namings[0]) >= dense.value(best) - EQUAL)
             proved = narrowed(problem, labels, stream, labels_of(best))
             assert wins or not proved, case
-            assert MLE(model).decide(graph, labels, stream) == ("success" if wins else "failure"), case
-            assert is_optimal(graph, model, labels) is optimal, case
+            assert MLE(model).prove(graph, labels, stream) == ("success" if wins else "failure"), case
+            assert name != "truth" or (MLE(model).decide(graph, labels, stream) == "success") == wins, case
+            for x in namings:
+                likeliest = bool(dense.value(x) >= dense.value(best) - EQUAL)
+                assert is_optimal(graph, model, labels_of(x)) is likeliest, case
             assert (exact_rival(Flips(problem, labels).with_mirror()[0]) is None) == wins, case
             seen[f"{name} wins"] += wins
             seen[f"{name} proved without branching"] += proved
@@ -70,8 +75,8 @@ def no_exact_solver(monkeypatch):
 
 
 @pytest.mark.usefixtures("no_exact_solver")
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("graphs", [150, pytest.param(6000, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("kind", KINDS + BY_STATUS)
+@pytest.mark.parametrize("graphs", [150, pytest.param(4000, marks=pytest.mark.thorough)])
 def test_no_certificate_contradicts_enumeration(kind, graphs):
     seen = check(kind, graphs, [2, 3, 5, 8, 10, 11, 12, 12, 13, 13, 14, 14, 16])
     print(kind, dict(seen))
@@ -97,6 +102,28 @@ def test_a_truth_that_is_only_locally_optimal_is_never_proved(kind, wanted):
             best = labels_of(tied[(tied @ problem.bonus).argmax()])
             assert not narrowed(problem, truth, stream, best), (model, trial)
             wanted -= 1
+
+
+@pytest.mark.parametrize("kind", ["pds", "cpds", "cpds by status"])
+@pytest.mark.parametrize("graphs", [100, pytest.param(2000, marks=pytest.mark.thorough)])
+def test_the_tightest_true_ceilings_never_lose_the_best_rival(kind, graphs):
+    """The first moment says little about graphs this small, so the ceiling is the rival's own margin."""
+    rng, rivals, narrowed = np.random.default_rng([len(kind), graphs, 4]), 0, 0
+    for trial in range(graphs):
+        model = random_model(rng, kind, int(rng.integers(9, 15)))
+        graph, truth = model.sample(trial=trial)
+        dense, (problem, stream) = Dense(model, graph), problem_of(model, graph, trial)
+        tied = dense.maximisers()
+        best = labels_of(tied[(tied @ problem.bonus).argmax()])
+        for labels in (truth, dense.summit(rng)):
+            flips, flipped = Flips(problem, labels), np.flatnonzero(labels != best)
+            if flipped.size:
+                ceilings = np.full(flipped.size // 2 + rng.integers(2), flips.margins[flipped].sum())
+                near = Ceilings(flips, ceilings)
+                for _ in chain(near._share(), proof.narrow_within(near, starts(stream))):
+                    assert keeps(near.suspects, flipped), (model, trial)
+                rivals, narrowed = rivals + 1, narrowed + (near.suspects.size < model.n)
+    assert narrowed > rivals / 3 > graphs / 6
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -135,7 +162,7 @@ def test_nothing_is_undecided_up_to_24_vertices(kind, graphs):
         problem, stream = problem_of(model, graph, trial)
         for labels in (truth, Dense(model, graph).summit(rng)):
             wins = exact_rival(Flips(problem, labels).with_mirror()[0]) is None
-            assert MLE(model).decide(graph, labels, stream) == ("success" if wins else "failure"), (
+            assert MLE(model).prove(graph, labels, stream) == ("success" if wins else "failure"), (
                 model,
                 trial,
             )

@@ -4,11 +4,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from mle.reference import EQUAL, KINDS, Dense
+from mle.reference import EQUAL, KINDS, Dense, problem_of
 from transitions import at_signal
 
 import planted
+from planted.estimators.mle import MLE
 from planted.estimators.mle.spectrum import Remainder
+from planted.models.submatrix import Submatrix
 
 
 @pytest.fixture
@@ -72,3 +74,58 @@ def test_with_no_truth_the_mle_is_at_least_as_likely_as_the_truth(kind):
             proved += 1
         assert planted.proved_optimal(graph, model, rng.permutation(labels)) is False
     assert proved >= 5
+
+
+@pytest.mark.parametrize("kind", ["pds", "cpds", "pds edge", "cpds edge"])
+def test_the_first_moment_changes_no_verdict(kind):
+    rng, seen = np.random.default_rng([len(kind), 1]), Counter()
+    for trial in range(40):
+        model = at_signal(rng, kind, 300, rng.uniform(0.5, 1.3))
+        graph, truth = model.sample(trial=trial)
+        mle, stream = MLE(model), problem_of(model, graph, trial)[1]
+        seen[proved := mle.prove(graph, truth, stream)] += 1
+        assert proved in (mle.decide(graph, truth, stream), "undecided"), (model, trial)
+    assert seen["success"] > 5 and seen["failure"]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        planted.PDS(1000, 0.1, a=0, b=20),
+        planted.PDS(1000, 0.25, a=0, b=6.25),
+        planted.CPDS(1000, 0.1, t=50, p=0.9, q=0.4),
+        planted.CPDS(1000, 0.5, t=25, p=1, q=0.9),
+    ],
+    ids=repr,
+)
+def test_a_drawn_set_that_hides_in_the_bulk_is_decided(model):
+    assert planted.simulate(model, "mle", trials=10, progress=False).outcome.ne("undecided").all()
+
+
+def test_the_first_moment_is_never_used_on_a_callers_graph():
+    """The model would hardly draw two cliques, and its first moment says that none could beat the truth."""
+    model, truth = planted.CPDS(n=200, K=60, alpha=1, p=0.99, q=0.01), np.repeat([0, 1], [60, 140])
+    present = np.kron(np.diag([1, 1] + [0] * 2), np.ones((60, 60), int))[:200, :200] - np.diag(
+        np.arange(200) < 120
+    )
+    present[0, 1] = present[1, 0] = 0
+    graph = planted.Graph.from_matrices(present, 1 - np.eye(200) - present)
+    assert MLE(model).decide(graph, truth.astype(np.int8), problem_of(model, graph)[1]) == "success"
+    assert planted.mle_verdict(graph, model, truth) != "success"
+    assert planted.proved_optimal(graph, model, truth) is not True
+
+
+def test_the_less_likely_naming_of_the_best_partition_is_not_optimal():
+    model = planted.CSBM(500, 0.3, 30, 0.9, 0.6, 0.2)
+    graph, truth = model.sample()
+    assert [planted.proved_optimal(graph, model, labels) for labels in (truth, 1 - truth)] == [True, False]
+    mirrored = planted.CSBM(500, 0.5, 30, 0.9, 0.9, 0.2)
+    graph, truth = mirrored.sample()
+    assert planted.proved_optimal(graph, mirrored, truth) and planted.proved_optimal(
+        graph, mirrored, 1 - truth
+    )
+
+
+def test_a_model_whose_objective_is_not_covered_is_refused():
+    with pytest.raises(planted.InputError, match="block models only"):
+        MLE.check(Submatrix(n=100, rho=0.25, mu=1))

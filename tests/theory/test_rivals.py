@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from planted.theory import rivals
-from planted.theory.rivals import far_rival_margin, furthest_rival, pair_distance
+from planted.theory.rivals import far_rival_margin, furthest_rival, rival_margins
 
 
 def expected(n, K, distance, swaps):
@@ -15,14 +15,6 @@ def expected(n, K, distance, swaps):
         for j in swaps
     )
     return sum(math.exp(min(each, 700)) for each in logs)
-
-
-def test_the_distance_is_bhattacharyyas_and_keeps_its_digits():
-    assert pair_distance([0.2, 0.3], [0.1, 0.6]) == pytest.approx(
-        -math.log(0.02**0.5 + 0.18**0.5 + 0.15**0.5)
-    )
-    assert pair_distance([9e-15], [1e-15]) == pytest.approx(2e-15, rel=1e-9, abs=0)
-    assert (pair_distance([0.3], [0.3]), pair_distance([1.0], [0.0])) == (0, math.inf)
 
 
 @pytest.mark.parametrize(("n", "K"), [(3, 2), (30, 2), (40, 31), (1000, 250), (10**6, 29), (10**15, 90)])
@@ -39,7 +31,7 @@ def test_a_thinned_sum_agrees_with_the_whole(monkeypatch):
 
 
 def test_the_margin_has_its_limits_at_huge_n():
-    n, clique = 10**15, pair_distance([1.0], [0.5])
+    n, clique = 10**15, math.log(2) / 2
     largest = 2 * math.log2(n) - 2 * math.log2(math.log2(n)) + 2 * math.log2(math.e / 2) + 1  # in G(n, 1/2)
     assert far_rival_margin(n, int(largest) - 1, clique) < 1 < far_rival_margin(n, int(largest) + 2, clique)
     assert far_rival_margin(n, n // 4, 1 / n) == pytest.approx(
@@ -55,11 +47,26 @@ def test_the_furthest_rival_is_the_least_that_leaves_the_chance(distance):
     assert m == 0 or expected(1000, 250, distance, range(m, 251)) > 1e-9
 
 
-def test_the_bound_holds_on_drawn_graphs():
-    n, K, p, q, chance = 12, 5, 0.95, 0.1, 0.2
-    m = furthest_rival(n, K, pair_distance([p], [q]), chance)
-    sets, pairs = list(map(set, combinations(range(n), K))), list(combinations(range(n), 2))
-    inside = np.array([[set(pair) <= each for pair in pairs] for each in sets], float)
-    far = np.array([len(each - sets[0]) > m for each in sets])
-    edges = (np.random.default_rng(0).random((2000, len(pairs))) < np.where(inside[0], p, q)) @ inside.T
-    assert 0 < (edges[:, far].max(axis=1) >= edges[:, 0]).mean() < chance
+@pytest.mark.parametrize(
+    ("inside", "elsewhere", "weights"),
+    [
+        ([0.95, 0.05, 0], [0.1, 0.9, 0], [1, 0, 0]),
+        ([0, 1, 0], [0.6, 0.4, 0], [-1, 0, 0]),
+        ([0.7, 0.1, 0.2], [0.05, 0.75, 0.2], [2.64, -2.01, 0]),
+        ([0.8, 0, 0.2], [0.2, 0.6, 0.2], [1, -16, 0]),
+    ],
+)
+def test_rivals_keep_to_their_margins_but_for_the_chance(inside, elsewhere, weights):
+    n, K, chance, rng = 12, 6, 0.3, np.random.default_rng(0)
+    ceilings = rival_margins(n, K, np.array([inside, elsewhere]), np.array(weights, float), chance)
+    sets = np.array([[v in each for v in range(n)] for each in combinations(range(n), K)], float)
+    u, v = np.triu_indices(n, 1)
+    drawn = np.where(v < K, *(rng.choice(weights, (3000, u.size), p=law) for law in (inside, elsewhere)))
+    values = drawn @ (sets[:, u] * sets[:, v]).T
+    moved = sets[0] - sets  # 1 where a vertex leaves the planted set, and −1 where it joins
+    margins = drawn @ (moved[:, u] * sets[0, v] + moved[:, v] * sets[0, u]).T
+    allowed = np.r_[np.inf, ceilings, [-np.inf] * K][(moved > 0).sum(axis=1)]
+    rivals = values >= values[:, :1]
+    assert (rivals & (margins > allowed)).any(axis=1).mean() < chance
+    assert (rivals & (margins > allowed - 3 * np.ptp(weights))).any(), "the ceilings are far from tight"
+    assert rivals[:, 1:].any(axis=1).mean() > 0.003

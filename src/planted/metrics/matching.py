@@ -1,8 +1,5 @@
 """The errors of a labelling: the vertices that are wrong under the best naming of its clusters."""
 
-from functools import cache
-from itertools import permutations
-
 import numpy as np
 
 from planted.arrays import Array, Counts
@@ -26,11 +23,6 @@ def count_errors(model: Model, labels: Array, truth: Array) -> int:
     return Confusion(model, labels, truth).errors
 
 
-def misclassified(model: Model, labels: Array, truth: Array) -> Counts:
-    """The wrong vertices: of the planted set itself, or under the best renaming of i.i.d. communities."""
-    return np.flatnonzero(aligned(model, labels, truth) != truth)
-
-
 def aligned(model: Model, labels: Array, truth: Array) -> Counts:
     """The labels, with each cluster named after its community. Clusters that are left over get k, k+1, …"""
     confusion = Confusion(model, labels, truth)
@@ -41,9 +33,3 @@ def aligned(model: Model, labels: Array, truth: Array) -> Counts:
     spare = np.flatnonzero((names < 0) & (confusion.cluster_sizes > 0))
     names[spare] = np.setdiff1d(np.arange(model.k + spare.size), taken)[: spare.size]
     return np.asarray(names[confusion.clusters])
-
-
-@cache
-def namings(k: int) -> Array:
-    """Every permutation of k communities, one to a row."""
-    return np.array(list(permutations(range(k))), dtype=np.int8)

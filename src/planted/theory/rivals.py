@@ -6,7 +6,6 @@ the set and elsewhere. B is given as the `distance` −log B, which keeps its di
 """
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -17,19 +16,6 @@ from planted.arrays import Floats
 TERMS = 4096  # in a longer sum, this many terms stand for their neighbours, and give four digits
 
 
-def pair_distance(inside: Sequence[float], elsewhere: Sequence[float]) -> float:
-    """−log B for two laws of a pair. Each lists the chances of all its statuses but one, which has the rest.
-
-    >>> round(pair_distance([1.0], [0.5]) / math.log(2), 12)  # a clique in G(n, 1/2)
-    0.5
-    """
-    gaps = [p - q for p, q in zip(inside, elsewhere, strict=True)]
-    first, second = ([*law, max(1 - sum(law), 0)] for law in (inside, elsewhere))
-    statuses = zip([*gaps, sum(gaps)], first, second, strict=True)
-    shortfall = sum((gap / (math.sqrt(p) + math.sqrt(q))) ** 2 for gap, p, q in statuses if p or q) / 2
-    return -math.log1p(-shortfall) if shortfall < 1 else math.inf
-
-
 def far_rival_margin(n: int, K: int, distance: float) -> float:
     """Above 1 where less than one far set is expected to be as likely as the planted one.
 
@@ -37,7 +23,7 @@ def far_rival_margin(n: int, K: int, distance: float) -> float:
     distance at which the bound on their expected number is 1. Below 1, the genie's success says nothing
     about the MLE's; since this is only a bound, it does not prove that the MLE fails.
 
-    >>> clique = pair_distance([1.0], [0.5])
+    >>> clique = math.log(2) / 2  # in G(n, 1/2)
     >>> [far_rival_margin(10**6, K, clique) > 1 for K in (29, 40)]
     [False, True]
     """
@@ -47,7 +33,7 @@ def far_rival_margin(n: int, K: int, distance: float) -> float:
 def furthest_rival(n: int, K: int, distance: float, chance: float) -> int:
     """The least m such that, but for this chance, no set more than m swaps away is as likely as the truth.
 
-    >>> furthest_rival(1000, 250, pair_distance([0.0], [0.05]), 1e-9)
+    >>> furthest_rival(1000, 250, -math.log(0.95) / 2, 1e-9)
     7
     """
     if K == 1:
@@ -55,6 +41,41 @@ def furthest_rival(n: int, K: int, distance: float, chance: float) -> int:
     swaps = np.arange(1.0, min(K, n - K) + 1)
     terms = _log_sets(n, K, swaps) - distance * _pairs(K, swaps)
     return int(np.count_nonzero(np.logaddexp.accumulate(terms[::-1]) > math.log(chance)))
+
+
+def rival_margins(n: int, K: int, laws: Floats, weights: Floats, chance: float) -> Floats | None:
+    """For j = 1, 2, …: the greatest margin of a set that is j swaps away, and as likely as the planted one.
+
+    A pair of each status has the chances `laws[0]` inside the planted set and `laws[1]` elsewhere, and adds
+    its entry of `weights` to a set that holds it. A set's margin is the weight of the pairs between the
+    planted set and the vertices that leave it, less the same for those that join. But for this chance, every
+    rival keeps to these margins, and is within as many swaps as there are entries. None if that is very many.
+    """
+
+    def cumulants(tilts: Floats, side: int) -> Floats:
+        seen = laws[side] > 0
+        return np.asarray(
+            np.logaddexp.reduce(np.log(laws[side, seen]) + tilts[..., None] * weights[seen], -1)
+        )
+
+    strongest = float(np.ptp(weights)) or 1.0
+    tilts = np.geomspace(1e-3, 40 * K * K, 400) / strongest
+    both = cumulants(-tilts, 0) + cumulants(tilts, 1)
+    best = int(np.argmax(both <= both.min() + 1e-9 * abs(both.min())))
+    most = furthest_rival(n, K, max(-float(both[best]) / 2, 0.0), chance / 2)
+    if most > TERMS:
+        return None
+    # Chernoff's bound, with the exponent (s + price)·gain + price·margin, at the best of a grid.
+    s, price = tilts[best] * np.linspace(0, 1, 9)[:, None], np.geomspace(0.05, 20, 24) / strongest
+    logs = np.broadcast_arrays(
+        1.0,
+        cumulants(-s, 0) + cumulants(s, 1),  # the pairs from those that move to those that stay in the set
+        cumulants(price - s, 0) + cumulants(price + s, 1),  # among those that leave, and those that join
+        cumulants(-price, 1),  # from those that leave to those that join
+    )
+    j = np.arange(1.0, most + 1)
+    counts = [_log_sets(n, K, j) + math.log(2 * max(most, 1) / chance), j * (K - j), j * (j - 1) / 2, j * j]
+    return np.asarray((np.transpose(counts) @ (np.array(logs) / price).reshape(4, -1)).min(axis=1))
 
 
 @lru_cache(maxsize=1024)

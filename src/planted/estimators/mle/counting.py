@@ -27,7 +27,7 @@ class Relaxation:
         # The means count each vertex as a pair with itself.
         own = remainder.couplings[2].diagonal().repeat(remainder.sizes)
         self._slopes = diagonal - margins - own / 2
-        terms = np.abs(margins).sum() + diagonal.sum() + objective.size * n * flips.problem.max_degree
+        terms = np.abs(margins).sum() + diagonal.sum() + objective.size * n * flips.problem.graph.max_degree
         terms += np.abs(remainder.means).sum() * n**2
         #: A rival gains more than this, whatever the rounding.
         self.floor = flips.target[0] - objective.tie - (n + 64) * 2.0**-50 * terms

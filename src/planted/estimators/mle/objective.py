@@ -54,10 +54,6 @@ class Problem:
         n = self.graph.n
         return self._ties.child("bonus").generator().integers(2**52 // n, size=n).astype(np.float64)
 
-    @cached_property
-    def max_degree(self) -> int:
-        return max(int(degrees.max()) for degrees in self.graph.arrays[1])
-
     def neighbours(self, labels: Labels, k: int = 2) -> Floats:
         """counts[kind, r, v]: the present, absent and all pairs of v with the vertices labelled r < 2."""
         counts = np.empty((3, 2, self.graph.n))
@@ -103,11 +99,8 @@ class Flips:
 
     def couplings(self, vertices: Counts) -> Floats:
         """J among a few vertices. The diagonal is not used."""
-        graph, (present, absent, pair) = self.problem.graph, self.objective.weights
-        weights = present * graph.present.among(vertices) + pair
-        if graph.absent is not None:
-            weights += absent * graph.absent.among(vertices)
-        signs = self.signs[vertices]
+        present, absent, pair = self.objective.weights
+        weights, signs = self.problem.graph.among(vertices, present, absent) + pair, self.signs[vertices]
         return np.asarray(weights * signs * signs[:, None])
 
     def flipped(self, vertices: Counts) -> Labels:

@@ -59,7 +59,7 @@ class Budget:
             couplings = objective.couplings[:, r, flips.labels[vertices]]
             worth = np.maximum(couplings[:, :, None] - np.outer(costs, prices), 0)
             draws = np.outer(self.total - self.costs[side], prices) + worth[2].sum(axis=0)
-            for layout, values in zip(flips.problem.graph.arrays[0], worth[:2], strict=True):
+            for layout, values in zip(flips.problem.graph.layouts, worth[:2], strict=True):
                 whole[vertices] = np.ceil(values / unit)
                 draws += unit * products.lane_sums(layout, whole)[side]
             potentials[side] = draws.min(axis=1) - flips.margins[side]

@@ -13,15 +13,15 @@ from planted.kernels.mle import ceiling as ceilings
 from planted.kernels.mle import couplings
 from planted.seeds import Stream
 
-CHANCE = 1e-9  # that any bound of one verdict is wrong
+CHANCE = 1e-9  # that any bound of one proof is wrong
 
 Start = tuple[float, Stream]
 
 
-def starts(stream: Stream) -> Iterator[Start]:
+def starts(stream: Stream, chance: float = CHANCE) -> Iterator[Start]:
     """For each run of Lanczos, its share of the chance of error and its own randomness."""
     for run in count(1):
-        yield CHANCE / (run * (run + 1)), stream.child(f"start {run}")
+        yield chance / (run * (run + 1)), stream.child(f"start {run}")
 
 
 class Remainder:
@@ -58,7 +58,7 @@ class Remainder:
         flips, (chance, stream) = self.flips, start
         scale = np.zeros(flips.labels.size)
         scale[self.vertices] = (2 * shape) ** -0.5
-        layouts, degree = flips.problem.graph.arrays[0], flips.problem.max_degree
+        layouts, degree = flips.problem.graph.layouts, flips.problem.graph.max_degree
         ceiling = ceilings.eigenvalue_ceiling(
             layouts, self._table, flips.labels, scale, degree, enough, excess, chance, stream.state()
         )
@@ -75,5 +75,5 @@ class Remainder:
 
     def _product(self, table: Floats, x: Floats) -> Floats:
         problem = self.flips.problem
-        grain = 2.0 ** (30 - problem.max_degree.bit_length())
-        return couplings.product(problem.graph.arrays[0], table, self.flips.labels, self.vertices, x, grain)
+        grain = 2.0 ** (30 - problem.graph.max_degree.bit_length())
+        return couplings.product(problem.graph.layouts, table, self.flips.labels, self.vertices, x, grain)
