@@ -1,6 +1,6 @@
 """Timing a call, and printing tables of the results."""
 
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 
@@ -20,6 +20,18 @@ def warm_seconds(call, budget=BUDGET, least=1):
     """The same, after a call that may have loaded code."""
     call(0)
     return seconds(call, budget, least)
+
+
+def side_by_side(calls, budget=BUDGET):
+    """The mean processor time of each call(i). They take turns, so a machine whose speed drifts favours none."""
+    totals, rounds = np.zeros(len(calls)), 0
+    while not rounds or totals.sum() < budget * len(calls):
+        for place, call in enumerate(calls):
+            start = process_time()
+            call(rounds)
+            totals[place] += process_time() - start
+        rounds += 1
+    return (totals / rounds).tolist()
 
 
 def geometric_mean(values):

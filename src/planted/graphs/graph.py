@@ -185,7 +185,7 @@ class Graph:
         if repeats and self.has_repeats:
             indptr, indices, *counts = self.rows(repeats=True)
             return operators.Operator.of(self._matrix(indptr, indices, weights @ counts))
-        return operators.of_pairs(self.n, self.layouts, weights, self.max_degree)
+        return operators.of_pairs((self.present, self.absent or no_pairs(self.n)), weights, self.max_degree)
 
     def among(self, vertices: Array, present: float = 1, absent: float = 0) -> Floats:
         """The dense matrix of those weights among some distinct vertices."""

@@ -9,10 +9,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from planted.arrays import Floats, Layout
+from planted.arrays import Floats
 from planted.errors import InputError
 from planted.graphs.eigenpairs import eigenpairs
+from planted.graphs.pairs import Pairs
 from planted.kernels.spectra import reals
+
+LISTED_BELOW = 0.08  # the share of all pairs up to which a list is faster than bits for several columns
 
 
 class Operator(LinearOperator):  # type: ignore[misc]
@@ -91,7 +94,7 @@ class Operator(LinearOperator):  # type: ignore[misc]
 
     def __matmul__(self, x: Any) -> Any:
         # SciPy's checks take longer than a small graph's product.
-        if type(x) is np.ndarray and x.shape == (self.n,):
+        if type(x) is np.ndarray and 0 < x.ndim <= 2 and len(x) == self.n:
             return self._matmat(x)
         return super().__matmul__(x)
 
@@ -109,25 +112,16 @@ class Operator(LinearOperator):  # type: ignore[misc]
     _transpose = _adjoint
 
 
-def of_pairs(n: int, layouts: tuple[Layout, Layout], weights: Floats, degree: int) -> Operator:
-    """Σ weights[kind]·layouts[kind], where no vertex has more than `degree` pairs of one kind."""
-    used = [(layout, float(weight)) for layout, weight in zip(layouts, weights, strict=True) if weight]
-    lists = [(layout, weight) for layout, weight in used if layout[0].size]
-    has_bits = degree > 0 and any(layout[2].size for layout, _ in used)
+def of_pairs(kinds: tuple[Pairs, Pairs], weights: Floats, degree: int) -> Operator:
+    """Σ weights[kind]·kinds[kind], where no vertex has more than `degree` pairs of one kind."""
+    n, layouts = kinds[0].n, (kinds[0].layout, kinds[1].layout)
+    used = [
+        (pairs, float(weight)) for pairs, weight in zip(kinds, weights, strict=True) if weight and pairs.count
+    ]
+    lists = [(pairs.layout, weight) for pairs, weight in used if pairs.layout[0].size]
+    has_bits, few = len(lists) < len(used), all(pairs.count < LISTED_BELOW * n * n / 2 for pairs, _ in used)
 
-    def multiply(x: Floats) -> Floats:
-        if x.ndim == 2:
-            out: Floats = np.empty(x.shape)
-            together = 0 if has_bits else x.shape[1] // reals.COLUMNS * reals.COLUMNS
-            for start in range(0, together, reals.COLUMNS):
-                some = slice(start, start + reals.COLUMNS)
-                block, sums = np.ascontiguousarray(x[:, some]), np.zeros((n, reals.COLUMNS))
-                for layout, weight in lists:
-                    reals.add_listed_columns(layout, weight, block, sums)
-                out[:, some] = sums
-            for column in range(together, x.shape[1]):
-                out[:, column] = multiply(np.ascontiguousarray(x[:, column]))
-            return out
+    def of_vector(x: Floats) -> Floats:
         x = np.asarray(x, np.float64) if has_bits else x
         out = np.zeros(n, x.dtype)
         for layout, weight in lists:
@@ -136,7 +130,17 @@ def of_pairs(n: int, layouts: tuple[Layout, Layout], weights: Floats, degree: in
             reals.add_bits(layouts, weights, degree, x, out)
         return out
 
-    return Operator(n, multiply)
+    def of_matrix(x: Floats) -> Floats:
+        out = np.zeros(x.shape)
+        if few and x.shape[1] > 1:
+            for pairs, weight in used:
+                reals.add_listed_columns(pairs.listed, weight, x, out)
+        else:
+            for column in range(x.shape[1]):
+                out[:, column] = of_vector(np.ascontiguousarray(x[:, column]))
+        return out
+
+    return Operator(n, lambda x: of_vector(x) if x.ndim == 1 else of_matrix(x))
 
 
 def numbers(given: Any, name: str, shape: tuple[int, ...]) -> Floats:

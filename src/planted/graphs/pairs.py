@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import copy
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -41,13 +40,22 @@ class Pairs:
         return cls(n, layouts.pack(n, u, v, tile_side(2 * u.size / n**2)))
 
     def copy(self) -> Pairs:
-        twin, (ends, tiles, bits) = copy(self), self.layout
+        twin, (ends, tiles, bits) = object.__new__(Pairs), self.layout
+        twin.n = self.n
         twin.layout, twin.degrees = (ends.copy(), tiles.copy(), bits.copy()), self.degrees.copy()
         return twin
 
     @cached_property
     def count(self) -> int:
         return int(self.degrees.sum(dtype=np.int64)) // 2
+
+    @cached_property
+    def listed(self) -> Layout:
+        """The layout as a list, even where bits are faster for one vector."""
+        if not self.layout[2].size:
+            return self.layout
+        u, v = self.ends().T.copy()
+        return layouts.pack(self.n, u, v, tile_side(1))
 
     def ends(self) -> Array:
         """A row (u, v) for each pair, in the order of storage."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from planted.arrays import Array, Floats, Layout
 from planted.kernels import simd
-from planted.kernels.compiler import kernel, vector_kernel
+from planted.kernels.compiler import borrowing, kernel, vector_kernel
+from planted.kernels.simd import Lanes
 from planted.kernels.spectra.products import column_sums
 
 PRECISION = 1e-6  # of a product, relative to its length
-COLUMNS = 4  # taken through a list of pairs together
 
 
 @kernel
@@ -31,17 +31,31 @@ def add_listed(layout: Layout, weight: float, x: Array, out: Array) -> None:
 
 @kernel
 def add_listed_columns(layout: Layout, weight: float, x: Floats, out: Floats) -> None:
-    """The same for the COLUMNS columns of x."""
-    ends, tiles, _ = layout
-    start = 0
-    for tile in range(len(tiles)):
-        row, column, pairs = tiles[tile, 0], tiles[tile, 1], ends[start : tiles[tile, 2]]
-        for e in range(len(pairs)):
-            u, v = (row + pairs[e, 0]) * COLUMNS, (column + pairs[e, 1]) * COLUMNS
-            first, second = simd.load(x, u, COLUMNS), simd.load(x, v, COLUMNS)
-            simd.store(out, u, simd.load(out, u, COLUMNS) + second * weight)
-            simd.store(out, v, simd.load(out, v, COLUMNS) + first * weight)
-        start = tiles[tile, 2]
+    """The same for the columns of x, up to eight at a time."""
+    first = _add_columns(layout, weight, x, out, 0, simd.lane_numbers(8))
+    first = _add_columns(layout, weight, x, out, first, simd.lane_numbers(4))
+    first = _add_columns(layout, weight, x, out, first, simd.lane_numbers(2))
+    _add_columns(layout, weight, x, out, first, simd.lane_numbers(1))
+
+
+@kernel
+@borrowing
+def _add_columns(layout: Layout, weight: float, x: Floats, out: Floats, first: int, like: Lanes) -> int:
+    """Take columns from `first` while a whole vector of them is left. Returns the next."""
+    (ends, tiles, _), count = layout, x.shape[1]
+    while first + simd.lane_count(like) <= count:
+        start = 0
+        for tile in range(len(tiles)):
+            row, column = tiles[tile, 0] * count + first, tiles[tile, 1] * count + first
+            pairs = ends[start : tiles[tile, 2]]
+            for e in range(len(pairs)):
+                u, v = row + pairs[e, 0] * count, column + pairs[e, 1] * count
+                at_u, at_v = simd.load(x, u, like), simd.load(x, v, like)
+                simd.store(out, u, simd.load(out, u, like) + at_v * weight)
+                simd.store(out, v, simd.load(out, v, like) + at_u * weight)
+            start = tiles[tile, 2]
+        first += simd.lane_count(like)
+    return first
 
 
 @kernel
