@@ -47,10 +47,11 @@ def prose(page):
 
 
 def shows(shown, output):
-    """Whether the output is as shown, where `...` is any text. Numbers may differ, as CPUs do."""
-
-    def outline(text):
-        return " ".join(re.sub(r"\d[\d,]*(\.\d+)?", "0", text).split())
-
-    pattern = ".*".join(re.escape(outline(part)) for part in shown.split("..."))
-    return not shown or re.fullmatch(pattern, outline(output))
+    """Whether the output is as shown, where `...` is any text. A number may be shown with fewer digits."""
+    words = " ".join(shown.split())
+    pattern = re.sub(r"\d\\\.\d+", lambda number: number[0] + r"\d*", re.escape(words)).replace(
+        r"\.\.\.", ".*"
+    )
+    return not shown or re.fullmatch(
+        pattern.replace(r".*\ ", ".*").replace(r"\ .*", ".*"), " ".join(output.split())
+    )

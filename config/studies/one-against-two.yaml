@@ -9,9 +9,9 @@ parameters:
   p1: 0.99
   p2: 0.01
   q: 0.3
-  signal: {from: 0.8, to: 2.4, steps: 9}
+  signal: {from: 0.8, to: 2.2, steps: 8}
 estimators: [tuned-one, tuned-two, genie]
-trials: 1200
+trials: 1000
 figures:
   - {kind: failures}
   - {kind: difference, estimators: [tuned-two, tuned-one]}

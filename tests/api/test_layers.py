@@ -3,6 +3,8 @@
 import ast
 import subprocess
 import sys
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -38,7 +40,10 @@ def imported(node):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         assert node.level == 0, "imports are absolute"
-        yield from (f"planted.{x.name}" if node.module == "planted" else node.module for x in node.names)
+        for alias in node.names:
+            path = PACKAGE.parent.joinpath(*node.module.split("."), alias.name)
+            is_module = path.is_dir() or path.with_suffix(".py").exists()
+            yield f"{node.module}.{alias.name}" if is_module else node.module
     elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
         for child in ast.iter_child_nodes(node):
             yield from imported(child)
@@ -59,6 +64,19 @@ def test_a_folder_imports_only_from_those_above_it(imports):
 
     ours = {(file, name) for file, name in imports if name.split(".")[0] == "planted"}
     assert {(file, name) for file, name in ours if layer(name.partition(".")[2]) > layer(file)} == set()
+
+
+def test_no_import_runs_in_a_circle(imports):
+    needs = defaultdict(set)
+    for file, name in imports:
+        module = "planted." + file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        needs[module].add(name)
+    TopologicalSorter({module: names - {module} for module, names in needs.items()}).prepare()
+
+
+def test_no_folder_is_crowded():
+    sizes = Counter(path.parent.relative_to(PACKAGE) for path in SOURCES if path.name != "__init__.py")
+    assert {folder: size for folder, size in sizes.items() if size > 16} == {}
 
 
 def test_the_package_does_not_import_snakemake(imports):

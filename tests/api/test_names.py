@@ -1,6 +1,7 @@
 """The Python names that users rely on."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -128,3 +129,44 @@ THREE = planted.SBM(200, ["1/3"] * 3, Q=np.eye(3) * 20 + 1)
 def test_mistakes_are_named(call, cause):
     with pytest.raises(InputError, match=cause):
         call(*EASY.sample())
+
+
+def test_a_model_cannot_be_changed():
+    model = planted.PDS(200, 0.25, 30, 2)
+    for change in (lambda: setattr(model, "a", 2), lambda: delattr(model, "a")):
+        with pytest.raises(AttributeError, match="cannot be changed"):
+            change()
+    with pytest.raises(TypeError):
+        model.parameters["a"] = 2
+    with pytest.raises(ValueError, match="read-only"):
+        model.P[0, 0] = 0
+    assert (model.a, model.replace(a=2).signal) == (30, 0)
+
+
+def test_a_subclass_with_its_own_sample_is_refused_with_the_way_to_give_a_model():
+    with pytest.raises(planted.InputError, match=r"model: \{use: mine.py:sample"):
+
+        class Empty(planted.SBM):
+            def sample(self, seed=0, trial=0): ...
+
+
+def test_labels_are_ordinary_integers():
+    graph, truth = (model := planted.PDS(200, 0.25, 30, 2)).sample()
+    labels = planted.recover(graph, model)
+    assert truth @ truth == labels @ labels == 150
+
+
+def test_no_seed_is_no_default():
+    graph, _ = (model := planted.PDS(200, 0.25, 30, 2)).sample()
+    for call in (
+        model.sample,
+        partial(planted.recover, graph, model),
+        partial(planted.simulate, model, "genie"),
+    ):
+        with pytest.raises(planted.InputError, match="seed"):
+            call(seed=None)
+
+
+def test_a_graph_of_edges_is_no_submatrix():
+    with pytest.raises(planted.InputError, match="submatrix needs a weight on every pair"):
+        planted.recover(planted.PDS(200, 0.25, 30, 2).sample()[0], planted.Submatrix(200, 0.25, 1))

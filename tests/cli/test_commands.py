@@ -87,6 +87,8 @@ def test_threshold(tmp_path, words, lines):
         ("threshold pds n=1000 rho=1/4 a=[1,2] b=1", 1, "one value for each"),
         ("threshold cpds n=500 rho=1/4 t=100 p=.5 q=.1", 1, "needs n ≥ 648"),
         ("threshold cpds n=999 rho=1/4 t=20 q=1 signal=1", 1, "--solve p --side above or below"),
+        ("threshold submatrix rho=1/4 mu=0.4", 1, "n is missing"),
+        ("threshold pds K=50 a=9 b=1", 1, "n is missing"),
         ("threshold gnp n=5", 1, "there is no model gnp"),
         ("check none.yaml", 1, "none.yaml: cannot be read"),
         ("replay .", 1, "does not hold the results of a study"),
@@ -98,3 +100,9 @@ def test_mistakes_get_one_line(tmp_path, line, status, cause):
     *usage, message = planted(tmp_path, line, status).splitlines()
     assert cause in message
     assert not usage or usage[0].startswith("Usage: ")
+
+
+def test_no_claim_is_made_for_a_clique_that_noise_can_imitate(tmp_path):
+    output = planted(tmp_path, "threshold cpds n=1e6 rho=29/1000000 t=72382 p=1 q=0.5")
+    assert "possible" not in output and "on the hard side" in output
+    assert "predicted success  none is claimed" in output

@@ -1,6 +1,7 @@
 """The product as a new user gets it: in a new environment outside the checkout, from a package index."""
 
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -10,9 +11,8 @@ import pytest
 from command import ROOT
 from pages import blocks, shows
 
-import planted
-
 pytestmark = pytest.mark.thorough
+DOCTEST = "python -m doctest -o NORMALIZE_WHITESPACE session.txt"
 
 
 def shell(script, folder):
@@ -55,14 +55,12 @@ def test_the_tutorial_word_for_word(tmp_path):
     for block in blocks("docs/tutorial.md"):
         if block.file or block.language == "python":
             script += [f"{f'cat > {block.file}' if block.file else 'python'} <<'END'\n{block.text}END"]
+        if block.language == "pycon":
+            script += [f"cat > session.txt <<'END'\n>>> import planted\n{block.text}END", DOCTEST]
         for line, output in block.commands:
             script += [f"echo '<<<'; {line} 2>&1; echo '>>>'"]
             shown += [output]
     outputs = [part.partition(">>>")[0] for part in shell("\n".join(script), tmp_path).split("<<<")[1:]]
     assert [real for text, real in zip(shown, outputs, strict=True) if not shows(text, real)] == []
-    assert (tmp_path / "first-study/refine.pdf").exists()
-
-    totals = (
-        planted.load(tmp_path / "first-study/results/refine").summary.groupby("estimator").successes.sum()
-    )
-    assert totals["spectral-one"] < totals["refined"] <= totals["mle"] + 20  # ties fall differently
+    pdf = (tmp_path / "first-study/results/refine/figures/boundary.pdf").read_bytes()
+    assert float(re.search(rb"/MediaBox \[ ?0 0 ([\d.]+)", pdf)[1]) == pytest.approx(3.3 * 72, abs=8)

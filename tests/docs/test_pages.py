@@ -1,9 +1,11 @@
 """The manual's examples run, its links resolve, and its reference is complete."""
 
 import doctest
+import json
 import re
 import shlex
 import shutil
+import subprocess
 from contextlib import chdir
 from urllib.parse import unquote
 
@@ -15,7 +17,9 @@ from snakemake.cli import get_argument_parser
 
 from planted.cli import main
 from planted.estimators.catalogue import ESTIMATORS
-from planted.models import block, checks
+from planted.estimators.sdp import estimators as sdp
+from planted.metrics.catalogue import METRICS
+from planted.models import base, checks
 from planted.scheduling import needs, settings
 from planted.study import limits, schema
 from planted.study.reader import read_study
@@ -36,7 +40,11 @@ def run_command(line, shown, folder):
         output = planted(folder, shlex.join(words))
         assert shows(shown, output), output
     elif program == "planted":
-        main.commands[words[0]].make_context(words[0], words[1:])
+        main.get_command(None, words[0]).make_context(words[0], words[1:])
+    elif program in ("echo", "ls"):
+        assert shows(shown, output := subprocess.check_output(line, shell=True, cwd=folder, text=True)), (
+            output
+        )
     elif program == "snakemake":
         get_argument_parser().parse_args(words)
     elif program == "make":
@@ -93,14 +101,22 @@ def test_the_source_files_that_are_named_exist(page):
 
 def test_the_reference_has_every_key_estimator_setting_and_limit():
     text = read("config/README.md")
-    sections = [each for each in schema.Section.__subclasses__() if each.__name__ in schema.json_schema()]
-    keys = {field.alias or name for each in sections for name, field in each.model_fields.items()} - {"jobs"}
+    found = json.loads(schema.json_schema({}, {}))
+    sections = [found, *(each for name, each in found["$defs"].items() if not name.endswith("-grid"))]
+    keys = {key for each in sections for key in each["properties"]} | {*METRICS}
     keys |= {*ESTIMATORS, *(name for each in ESTIMATORS.values() for name in each.options), *settings.KEYS}
     assert [key for key in keys if not re.search(rf"`{key}`|\b{key}: ", text)] == []
     stated = [
         int(x.replace(",", "")) for x in re.findall(r"(?m)\| ([\d,]+) \|$", text.partition("## Limits")[2])
     ]
     assert stated == [
-        *(limits.MAX_CELLS, limits.MAX_ESTIMATORS, needs.MAX_SERIES, limits.MAX_TRIALS, needs.MAX_ROWS),
-        *(block.MAX_SAMPLED_N, limits.MAX_SDP_N, block.MAX_SAMPLED_PAIRS, checks.MAX_COMMUNITIES),
+        *(
+            limits.MAX_FILE_BYTES,
+            limits.MAX_CELLS,
+            limits.MAX_ESTIMATORS,
+            needs.MAX_SERIES,
+            limits.MAX_TRIALS,
+            needs.MAX_ROWS,
+        ),
+        *(base.MAX_SAMPLED_N, sdp.MAX_N, base.MAX_SAMPLED_PAIRS, checks.MAX_COMMUNITIES),
     ]

@@ -10,6 +10,7 @@ from planted.estimators.spectral import SpectralOne, SpectralTwo, TunedOne, Tune
 from planted.models.base import Model, Threshold
 from planted.models.catalogue import MODELS
 from planted.models.checks import MAX_N
+from planted.models.numbers import as_floats
 from planted.models.solving import WhichRoot
 from planted.names import suggestion
 from planted.study.document import parse
@@ -32,12 +33,21 @@ def one_model(name: str, typed: Mapping[str, str], solve: str | None, side: str 
     ):
         raise InputError("give one value for each parameter; a study can sweep them")
     try:
-        return family(**{"n": MAX_N} | given, solve=solve and solve.split(","), side=side)
+        models = [
+            family(**{"n": n} | given, solve=solve and solve.split(","), side=side)
+            for n in (MAX_N, MAX_N // 10)
+        ]
     except WhichRoot as error:
         names = ",".join(error.unknown.names)
         raise InputError(
             f"to solve for {error.unknown}, say which root: --solve {names} --side above or below"
         ) from None
+    first, second = (
+        as_floats(model.parameters) | {"n": 0, "signal": round(model.signal, 7)} for model in models
+    )
+    if first != second:
+        raise InputError("n is missing, and this model's signal depends on it")
+    return models[0]
 
 
 def describe(model: Model, finite: bool) -> str:
@@ -61,7 +71,7 @@ def describe(model: Model, finite: bool) -> str:
             rows.append(("predicted success", "none is claimed for this model"))
         else:
             rows += [("predicted success", f"{chance:.3f} for the genie at this n"), *_spectral(model)]
-    return "\n".join(f"{name:<19}{text}" for name, text in rows)
+    return "\n".join(f"{name:<18} {text}" for name, text in rows)
 
 
 def _margin(line: Threshold, model: Model) -> str:

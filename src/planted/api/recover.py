@@ -17,6 +17,7 @@ from planted.graphs.weighted import WeightedGraph
 from planted.models import checks
 from planted.models.base import Model
 from planted.models.block import BlockModel
+from planted.models.pairwise import PairwiseModel
 from planted.seeds import estimator_stream
 from planted.study.resolved import Option
 from planted.study.schema import listed
@@ -154,10 +155,14 @@ def _check_fits(graph: object, model: object) -> None:
         raise InputError(f"model must be one such as planted.PDS(...), not {model!r}")
     if graph.n != model.n:
         raise InputError(f"the graph has {graph.n} vertices, but the model has n={model.n}")
+    if not isinstance(model, PairwiseModel):
+        return
+    if isinstance(graph, WeightedGraph) == isinstance(model, BlockModel):
+        raise InputError(
+            f"{model.name} needs {'edges, not ' * isinstance(model, BlockModel)}a weight on every pair"
+        )
     if not isinstance(model, BlockModel):
         return
-    if isinstance(graph, WeightedGraph):
-        raise InputError(f"the graph has a weight on every pair, but {model.name} has edges")
     if model.censored and graph.absent is None:
         raise InputError(f"{model.name} is censored, so its graph needs a matrix of absent pairs too")
     if not model.censored and graph.absent is not None:

@@ -1,13 +1,11 @@
 """Finding a function of the user's, and catching slips in it before any job starts, without running it."""
 
 import ast
-import os
 import symtable
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
 
 from planted.errors import InputError
 from planted.names import suggestion
@@ -25,19 +23,6 @@ class UserFunction:
     @property
     def function(self) -> str:
         return self.name.rpartition(":")[2]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A job in the caller's own process gets the caller's own function, not a copy."""
-        _pickled[os.getpid(), id(self)] = self
-        return _unpickled, (os.getpid(), id(self), self.name, self.path, self.depends, self.passed)
-
-
-_pickled: WeakValueDictionary[tuple[int, int], UserFunction] = WeakValueDictionary()
-
-
-def _unpickled(process: int, identity: int, *fields: Any) -> UserFunction:
-    original = _pickled.get((process, identity))
-    return original if original and original.name == fields[0] and original.passed else UserFunction(*fields)
 
 
 def find_function(
