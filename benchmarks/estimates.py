@@ -65,7 +65,7 @@ def main() -> None:
             usage = run([path], results, 1)
             spent = last_manifest(results).usage()
         cpu, trials = usage.cpu - spent["compiling"], sum(job.seconds for job in found.trial_jobs.values())
-        ratios = found.seconds / cpu, trials / (spent["trials"] + spent["constants"] + spent["predictions"])
+        ratios = found.seconds / cpu, trials / (spent["trials"] + spent["constants"])
         asked = max(job.memory for job in found.manifest.jobs.values())
         passed &= all(1 / 3 <= ratio <= 3 for ratio in ratios) and usage.memory <= asked
         lines.append(

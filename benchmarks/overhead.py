@@ -1,9 +1,9 @@
 """Where the CPU time of a run goes, and what more cores gain. Each run starts from an empty results folder.
 
-    python benchmarks/overhead.py [--cores 2 1] [STUDY ...]
+    python benchmarks/overhead.py [STUDY ...] [--direct] [--cores 2 1]
 
-With no studies it runs the default ones. Compiled kernels are reused: set NUMBA_CACHE_DIR to a new folder to
-count the compilation too.
+With no studies it runs the default ones. --direct uses `planted run` in place of Snakemake. Compiled kernels
+are reused: set NUMBA_CACHE_DIR to a new folder to count the compilation too.
 """
 
 import argparse
@@ -21,7 +21,6 @@ from planted.scheduling.manifest import WORK, Manifest
 PARTS = {
     "trials": "trials",
     "constants": "the estimators' constants",
-    "predictions": "predictions",
     "compiling": "compiling or loading kernels",
 }
 
@@ -33,11 +32,22 @@ class Usage:
     memory: float  # the peak of the largest process, in bytes
 
 
-def run(studies: list[Path], results: Path, cores: int, *options: str) -> Usage:
-    """Run Snakemake as a user would."""
-    command = [sys.executable, "-m", "snakemake", "--snakefile", WORKFLOW / "Snakefile", f"--cores={cores}"]
-    command += [*options, "--config", f"results={results}"]
-    command += [f"studies={','.join(str(path.absolute()) for path in studies)}"] * bool(studies)
+def run(studies: list[Path], results: Path, cores: int, direct: bool = False) -> Usage:
+    """Run the studies as a user would."""
+    paths = [str(path.absolute()) for path in studies]
+    if direct:
+        command = [Path(sys.executable).with_name("planted"), "run", *(paths or ["--papers"])]
+        command += [f"--cores={cores}", f"--results={results}"]
+    else:
+        command = [
+            sys.executable,
+            "-m",
+            "snakemake",
+            "--snakefile",
+            WORKFLOW / "Snakefile",
+            f"--cores={cores}",
+        ]
+        command += ["--config", f"results={results}", *[f"studies={','.join(paths)}"] * bool(paths)]
     start = monotonic()
     with subprocess.Popen(command, cwd=results.parent) as process:
         _, status, usage = os.wait4(process.pid, 0)
@@ -56,15 +66,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("studies", nargs="*", type=Path)
     parser.add_argument("--cores", nargs="+", type=int, default=[2])
+    parser.add_argument("--direct", action="store_true")
     arguments, walls = parser.parse_args(), {}
     for cores in arguments.cores:
         with tempfile.TemporaryDirectory() as folder:
-            usage = run(arguments.studies, results := Path(folder, "results"), cores)
+            usage = run(arguments.studies, results := Path(folder, "results"), cores, arguments.direct)
             manifest = last_manifest(results)
             spent = manifest.usage()
             parts = {label: spent[name] for name, label in PARTS.items()}
             parts["the rest of the jobs of trials"] = spent["total"] - sum(parts.values())
-            parts["planning, tables and figures"] = usage.cpu - spent["total"]
+            parts["scheduling, tables and figures"] = usage.cpu - spent["total"]
         walls[cores] = usage.wall
         print(f"\n--cores {cores}: {usage.wall:.1f} s, {usage.cpu:.1f} CPU-seconds")
         for label, seconds in parts.items():

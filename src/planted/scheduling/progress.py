@@ -19,7 +19,7 @@ from planted.scheduling.stages import perform
 from planted.usercode.calling import in_flight
 
 BAR = "{percentage:3.0f}% |{bar:30}| {elapsed} gone"
-COMPILING = "No trial has finished yet. On a new installation the kernels are compiled first: up to a minute."
+COMPILING = "No trial has finished yet. On a new installation the kernels are compiled first, once."
 PATIENCE = 8  # seconds before that is said
 STOPPED = "The run stopped. Finished trials are kept, and the same command resumes it."
 LOG_LINES = 25  # of a failed job that are shown
@@ -45,7 +45,7 @@ class Progress:
         self.bar = _Bar(total=self.total, bar_format="{desc}", leave=False, delay=1, disable=not live)
         self.impatient = any("trials" in job.stages for job in manifest.jobs.values())
         self.next_line = 30.0
-        self.causes: dict[tuple[str, ...], str] = {}
+        self.causes: dict[tuple[str, ...], tuple[str, str]] = {}
 
     def update(self) -> None:
         now = monotonic()
@@ -91,9 +91,13 @@ class Progress:
     def failed(self, job: str, verdict: str = "") -> None:
         """Say why, with what its runner knows. Jobs of the same studies fail alike: one speaks for all."""
         waiting = tuple(name for name, each in self.manifest.jobs.items() if job in each.after)
-        if (alike := (job,) if waiting in ((), (REPORT_JOB,)) else waiting) not in self.causes:
-            self.causes[alike] = cause(self.manifest, job, verdict)
-            _Bar.write(self.causes[alike], file=sys.stderr)
+        alike = (job,) if waiting in ((), (REPORT_JOB,)) else waiting
+        speaker, said = self.causes.get(alike, (job, ""))
+        # A retry may have mended that one, or failed in another way.
+        if speaker == job or self.manifest.done(speaker):
+            self.causes[alike] = job, (text := cause(self.manifest, job, verdict))
+            if text != said:
+                _Bar.write(text, file=sys.stderr)
 
     def conclude(self, out: TextIO) -> bool:
         """The last word, and whether every job has finished."""

@@ -1,0 +1,19 @@
+from scheduling.driver import modelled_seconds, plan, trial_jobs, write_study
+
+from planted.scheduling.progress import Progress
+
+
+def test_jobs_that_fail_alike_are_heard_once_but_a_new_cause_is_never_hidden(tmp_path, capsys):
+    _, manifest = plan(path := write_study(tmp_path), tmp_path, shard_seconds=modelled_seconds(path) / 2)
+    first, second, *_ = trial_jobs(manifest)
+    progress = Progress(manifest, live=False)
+
+    def heard(job, log):
+        manifest.file(job, "log").write_text(log)
+        progress.failed(job)
+        return capsys.readouterr().err.partition("\n")[0]
+
+    assert [heard(first, "late"), heard(second, "late too"), heard(first, "late")] == ["late", "", ""]
+    assert heard(first, "a bug") == "a bug"
+    manifest.file(first, "done").touch()
+    assert "ended with no message" in heard(second, "")
