@@ -5,7 +5,7 @@ import signal
 import time
 
 import pytest
-from scheduling.driver import ADAPTIVE, modelled_seconds, run, stored_trials, summary, write_study
+from scheduling.driver import ADAPTIVE, run, stored_trials, summary, write_study
 from workflow.commands import (
     command,
     directly,
@@ -85,29 +85,32 @@ if os.calls == 4: os.kill(os.getpid(), 11)"""
 
 
 @pytest.mark.thorough
-def test_twenty_runs_killed_at_random_moments_end_as_the_uninterrupted_one(tmp_path):
+@either_way
+def test_ten_runs_killed_at_random_moments_end_as_the_uninterrupted_one(tmp_path, way):
     """Every other kill spares the jobs, which go on writing beside the next run."""
     path = write_study(tmp_path, a=range(2, 22), estimators=["spectral-one", "mle"], trials=ADAPTIVE)
     expected, _ = run(path, tmp_path / "fresh")
-    settings, start = {"studies": path, "shard_seconds": modelled_seconds(path) / 3.5}, time.monotonic()
-    snakemake(tmp_path, results="uninterrupted", **settings)
+    (whole := tmp_path / "uninterrupted").mkdir()
+    start = time.monotonic()
+    output_of(whole, way(path))
     length, rng = time.monotonic() - start, random.Random(0)
-    assert summary(tmp_path / "uninterrupted") == expected
+    assert summary(whole / "results") == expected
     killed = attempt = 0
-    while killed < 20:
-        results = tmp_path / f"results-{(attempt := attempt + 1)}"
-        with started(tmp_path, command("--cores=2", results=results, **settings)) as process:
-            time.sleep(moment := length * (killed + rng.random()) / 20)
+    while killed < 10:
+        (folder := tmp_path / f"attempt-{(attempt := attempt + 1)}").mkdir()
+        results = folder / "results"
+        with started(folder, way(path)) as process:
+            time.sleep(moment := length * (killed + rng.random()) / 10)
             if process.poll() is not None:  # this run was quicker
                 length *= 0.9
                 continue
             (os.kill if killed % 2 else os.killpg)(process.pid, signal.SIGKILL)
             process.wait()
             print(f"killed at {moment:.1f} s of {length:.1f}, with {stored_trials(results)} trials stored")
-            snakemake(tmp_path, results=results, **settings)
+            output_of(folder, way(path))
         killed += 1
         assert summary(results) == expected
-        assert published(results).keys() == published(tmp_path / "uninterrupted").keys()
+        assert published(results).keys() == published(whole / "results").keys()
 
 
 @pytest.mark.thorough

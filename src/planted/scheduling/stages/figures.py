@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import matplotlib.backends.backend_pdf  # noqa: F401  (the slow part of loading this stage ahead of time)
+
 from planted.figures.study import draw_figures
 from planted.results import publish
 from planted.results.loading import load
