@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from named_pairs import answers, edges
 
 from planted.errors import InputError
-from planted.graphs.reading import edgelist, files, read, read_graph
+from planted.graphs.reading import edgelist, files, read, read_graph, rows
 
 PATH = {("a", "b"), ("b", "c")}
 
@@ -75,6 +75,21 @@ def test_the_same_graph_however_it_is_written(load, text, name):
 )
 def test_names_are_as_typed(load, text, names):
     assert list(load(text)[0].names) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("al,Bo\nal,bo.\n", "1 set of names that look alike, such as 'Bo' and 'bo.'"),
+        ("1 2\n1.0 2\n", "such as '1' and '1.0'"),
+        ("1e+00 2e+00\n", "took numbers such as 1e+00 as names"),
+        ("from,to,sign\na,b,\n", "found the values all blank"),
+        ("#DIV/0!,2\n1,2\n", "skipped 1 line as comments"),
+        ("same,item2,item1,worker\nyes,a,b,7\n", "took line 1 as a header"),
+    ],
+)
+def test_what_may_be_a_slip_is_pointed_out(load, text, note):
+    assert note in load(text)[1]
 
 
 def test_what_is_dropped_is_counted_in_one_line(tmp_path, capsys):
@@ -166,7 +181,8 @@ def test_what_is_ambiguous_is_refused_until_an_option_settles_it(load, text, mes
         ("from,to\na,b\nb,Doe, J.\n", "line 3 has more than 2 fields"),
         ("from,to\na,b\nb,c,d,e,f\n", "line 3 has"),
         ("from,to\nb,c,d,e,f\na,b\n", "line 2 has"),
-        ('a,b\nb,"c\nc,d\n', "quotation mark"),
+        ('a,b\nb,"c\nc,d\n', "line 2 has a quotation mark"),
+        ('a,b\nb,"c', "line 2 has a quotation mark"),
         ('a,b\nb,"c\nc,d"\n', "line 2 has a quotation mark"),
         ('a,b,1\nb,c,"1,000"\n', "line 2 has the value '1,000'"),
         ("% sym dynamic\n1 2 +1 5\n1 2 -1 6\n", "added and removed"),
@@ -186,12 +202,12 @@ def test_a_file_past_the_limit_is_refused_before_it_is_parsed(load, monkeypatch,
 
 
 def test_rows_keep_their_lines_from_one_chunk_to_the_next(load, monkeypatch):
-    monkeypatch.setattr(edgelist, "ROWS", 3)
-    rows = [f"{i},{i + 1}\n" for i in range(10)]
-    assert len(edges(load("".join([*rows[:3], "\n" * 4, *rows[3:]]))[0])) == 10
+    monkeypatch.setattr(rows, "BLOCK", 9)
+    lines = [f"{i},{i + 1}\n" for i in range(10)]
+    assert len(edges(load("".join([*lines[:3], "\n" * 4, *lines[3:]]))[0])) == 10
     for place in range(2, 9):
         with pytest.raises(InputError, match=f"line {place + 1} has"):
-            load("".join([*rows[:place], "1,2,3,4\n", *rows[place:]]))
+            load("".join([*lines[:place], "1,2,,4\n", *lines[place:]]))
 
 
 NAMES = st.text("ab07 ,;\"'#=é.-", min_size=1, max_size=4).map(str.strip).filter(lambda x: x[:1] not in "#")

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from itertools import combinations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -47,7 +47,7 @@ def named_ends(header: Sequence[Any]) -> tuple[int, int] | None:
 
 def twin_ends(header: Sequence[Any]) -> tuple[int, int] | None:
     """The two columns that have names such as item_a and item_b."""
-    for (i, a), (j, b) in combinations(enumerate(map(plain, header)), 2):
+    for (i, a), (j, b) in permutations(enumerate(map(plain, header)), 2):
         if a[:-1] == b[:-1] and (a[-1:], b[-1:]) in ENDINGS:
             return i, j
     return None

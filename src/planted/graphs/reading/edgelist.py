@@ -1,24 +1,23 @@
-"""Edge lists: CSV, TSV, and the files of SNAP and KONECT. pandas parses them, a few megabytes at a time."""
+"""Edge lists: CSV, TSV, and the files of SNAP and KONECT."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import numpy as np
 
 from planted.errors import InputError
 from planted.graphs.reading.columns import VALUES, choose, named_ends, plain, twin_ends, value_of, values_of
-from planted.graphs.reading.options import MAX_BYTES, Options, check_size
+from planted.graphs.reading.options import Options
 from planted.graphs.reading.records import Records, counted
+from planted.graphs.reading.rows import Uncommented, fields_of, parse
 from planted.graphs.reading.text import opened
 
 SEPARATORS = "\t;,| "  # the earlier of two that fit is the likelier: names hold commas more often than tabs
 SAMPLE = 200  # lines from which the layout is told
-ROWS = 1 << 18  # parsed at a time
 
 
 @dataclass(frozen=True)
@@ -29,27 +28,6 @@ class Layout:
     first_row: list[str]
     #: None if only the rest of the file can tell.
     header: bool | None
-
-
-class Uncommented(io.TextIOBase):
-    """A file with its comment lines left blank, so that the others keep their numbers."""
-
-    def __init__(self, file: TextIO, marks: str) -> None:
-        self.file, self.marks, self.size = file, marks, 0
-        #: Comment lines whose mark could be the start of a name.
-        self.doubtful = 0
-
-    def read(self, size: int | None = -1) -> str:
-        text = self.file.read(-1 if size is None else size) + self.file.readline()
-        self.size += len(text)
-        check_size(self.size, MAX_BYTES, "bytes of text")
-        if "\0" in text:
-            raise InputError("it is not plain text; if it is in UTF-16, set encoding=utf-16")
-        if not any(mark in text for mark in self.marks):
-            return text
-        start = rf"(?m)^[ \t]*[{re.escape(self.marks)}]"
-        self.doubtful += len(re.findall(start + r"\w", text))
-        return re.sub(start + ".*", "", text)
 
 
 def edge_records(path: Path, head: str, options: Options) -> Records:
@@ -64,7 +42,7 @@ def edge_records(path: Path, head: str, options: Options) -> Records:
     ends: tuple[list[Any], list[Any]] = [], []
     values = []
     with opened(path, options) as file:
-        text = Uncommented(file, _marks(options))
+        text = Uncommented(file, options.comment_marks)
         for rows in _chunks(text, layout, places):
             for side, place in zip(ends, places, strict=False):
                 side.append(pa.array(rows[place]).cast(pa.string()))
@@ -91,13 +69,13 @@ def edge_records(path: Path, head: str, options: Options) -> Records:
 
 def find_layout(head: str, options: Options, separator: str | None = None) -> Layout:
     """From the first lines of a file: how its columns are parted, and where its rows start."""
-    lines = Uncommented(io.StringIO(head), _marks(options)).read().split("\n")
+    lines = Uncommented(io.StringIO(head), options.comment_marks).read().split("\n")
     numbered = [(i, line) for i, line in enumerate(lines) if line.strip(SEPARATORS)][:SAMPLE]
     if not numbered:
         raise InputError("it lists no pairs")
     sample = [line for _, line in numbered]
     separator = (options.separator or separator or _separator(sample)).replace("\\t", "\t")
-    rows = [_fields(line, separator) for line in sample]
+    rows = [fields_of(line, separator) for line in sample]
     titles = next((i for i, row in enumerate(rows[:20]) if named_ends(row)), 0)
     if options.header is False or any(len(row) >= len(rows[titles]) and all(row) for row in rows[:titles]):
         titles = 0
@@ -113,41 +91,34 @@ def find_layout(head: str, options: Options, separator: str | None = None) -> La
     return Layout(separator, numbered[titles][0], rows[titles], header)
 
 
-def _marks(options: Options) -> str:
-    return "#%" if options.comments is None else options.comments
-
-
-def _fields(line: str, separator: str) -> list[str]:
-    line = line.replace("\t", " ").strip() if separator == " " else line
-    return [field.strip() for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-
-
 def _separator(lines: list[str]) -> str:
     """The one in a header such as source,target; else the first that parts most lines that any parts."""
     for mark in SEPARATORS:
-        if named_ends(_fields(lines[0], mark)):
+        if named_ends(fields_of(lines[0], mark)):
             return mark
     if all(re.match(r"\s*\d+ +\d+(\s|$)", line) for line in lines):  # any tabs and commas come later
         return " "
-    parted = {mark: sum(len(_fields(line, mark)) > 1 for line in lines) for mark in SEPARATORS}
+    parted = {mark: sum(len(fields_of(line, mark)) > 1 for line in lines) for mark in SEPARATORS}
     return next(mark for mark in SEPARATORS if parted[mark] >= 0.6 * max(parted.values()))
 
 
 def _is_header(first: list[str], rest: list[list[str]]) -> bool | None:
     if named_ends(first) or any(plain(name) in VALUES and value_of(name) is None for name in first[2:]):
         return True
+    stem = plain(first[twins[0]])[:-1] if (twins := twin_ends(first)) else ""
+    if rest and stem.isalpha() and not any(plain(name).startswith(stem) for row in rest for name in row):
+        return True
     below = {name for row in rest for name in row[:2]}
     if below & set(first[:2]) or any(re.fullmatch(r"[\d.+-]+|NA|None", name) for name in first):
         return False
-    if first[2:] and first[2] and value_of(first[2]) is not None:
+    if first[2:] and first[2]:
+        if value_of(first[2]) is not None:
+            return False
+        if rest and all(row[2:] and value_of(row[2]) is not None for row in rest):
+            return True
+    if not rest:
         return False
-    if rest and first[2:] and first[2] and all(row[2:] and value_of(row[2]) is not None for row in rest):
-        return True
-    if rest and all(name.isdecimal() for name in below):
-        return True
-    if (twins := twin_ends(first)) and (stem := plain(first[twins[0]])[:-1]):
-        return True if rest and not any(plain(name).startswith(stem) for name in below) else None
-    return None if rest else False
+    return True if all(name.isdecimal() for name in below) else None
 
 
 def _check_first_row(records: Records, layout: Layout) -> None:
@@ -164,7 +135,7 @@ def _check_first_row(records: Records, layout: Layout) -> None:
 def _check_comments(records: Records, options: Options) -> None:
     if options.comments is None:
         for name in records.names:
-            if name[0] in _marks(options):
+            if name[0] in options.comment_marks:
                 raise InputError(
                     f"there is a vertex {name!r}, so lines that start with {name[0]} could be pairs or "
                     f"comments; set comments='' or comments='{name[0]}'"
@@ -173,13 +144,11 @@ def _check_comments(records: Records, options: Options) -> None:
 
 def _chunks(text: Uncommented, layout: Layout, places: list[int]) -> Iterator[Any]:
     """The chosen columns as stripped text, in DataFrames that are indexed by line."""
-    import pandas as pd
-
     width, start = len(layout.first_row), layout.skipped + bool(layout.header)
     for _ in range(start):
-        text.file.readline()
-    for rows in parse(text, layout.separator, width + 1, start):  # a spare column catches rows too long
-        chosen = pd.DataFrame({place: rows[place].str.strip() for place in (*places, width)})
+        text.read(0)  # one line
+    for rows in parse(text, layout.separator, width, start):
+        chosen = rows[[*places, width]]
         blank = chosen == ""
         kept = ~blank.all(axis=1)
         if layout.header:  # as it comes again where files were joined
@@ -188,8 +157,6 @@ def _chunks(text: Uncommented, layout: Layout, places: list[int]) -> Iterator[An
             )
         faults = {
             f"has more than {width} fields; put quotes around a name that holds the separator": ~blank[width],
-            "has a quotation mark that is not closed": chosen[places[0]].str.contains("\n", regex=False)
-            | chosen[places[1]].str.contains("\n", regex=False),
             "lacks a vertex; start a title with #, and pair a lone vertex with itself": blank[places[0]]
             | blank[places[1]],
         }
@@ -197,22 +164,3 @@ def _chunks(text: Uncommented, layout: Layout, places: list[int]) -> Iterator[An
             if (found := found & kept).any():
                 raise InputError(f"line {found.idxmax()} {fault}")
         yield chosen if kept.all() else chosen[kept]
-
-
-def parse(text: io.TextIOBase, separator: str, width: int, start: int = 0) -> Iterator[Any]:
-    """Rows of `width` fields as typed, in DataFrames that are indexed by line, after `start` earlier ones."""
-    import pandas as pd
-
-    settings: dict[str, Any] = {"na_filter": False, "skip_blank_lines": False, "skipinitialspace": True}
-    settings |= {"sep": r"\s+" if separator == " " else separator, "names": range(width), "dtype": "str"}
-    try:
-        with pd.read_csv(text, chunksize=ROWS, low_memory=False, **settings) as chunks:
-            for rows in chunks:
-                if not isinstance(rows.index, pd.RangeIndex):  # pandas made an index of the surplus
-                    raise InputError(f"line {start + 1} has more fields than the line above it")
-                rows.index += start + 1
-                yield rows
-    except pd.errors.ParserError as error:
-        if found := re.search(r"in line (\d+), saw (\d+)", str(error)):
-            raise InputError(f"line {start + int(found[1])} has {found[2]} fields, too many") from None
-        raise InputError("a quotation mark is not closed") from None

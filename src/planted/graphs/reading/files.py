@@ -15,11 +15,12 @@ import scipy
 
 from planted.errors import InputError
 from planted.graphs.reading.columns import values_of
-from planted.graphs.reading.edgelist import Uncommented, edge_records, find_layout, parse
+from planted.graphs.reading.edgelist import edge_records, find_layout
 from planted.graphs.reading.objects import matrix_records, networkx_records
 from planted.graphs.reading.options import MAX_BYTES, MAX_MARKUP_BYTES, MAX_RECORDS, Options, check_size
 from planted.graphs.reading.pajek import pajek_records
 from planted.graphs.reading.records import Records
+from planted.graphs.reading.rows import Uncommented, parse
 from planted.graphs.reading.text import HEAD, opened, text_size
 
 #: How each format starts, after any comments. Suffixes say less: .txt and .net are used for anything.
@@ -121,8 +122,10 @@ def _matrix(text: str, options: Options) -> Records:
     import pandas as pd
 
     layout = find_layout(text[: text.find("\n", HEAD) + 1 or None], replace(options, header=False))
-    rows = Uncommented(io.StringIO(text), "#%" if options.comments is None else options.comments)
-    table = pd.concat(parse(rows, layout.separator, len(layout.first_row))).map(str.strip)
+    rows = Uncommented(io.StringIO(text), options.comment_marks)
+    table = pd.concat(parse(rows, layout.separator, len(layout.first_row)))
+    if (long := table.pop(len(layout.first_row)) != "").any():
+        raise InputError(f"line {long.idxmax()} is longer than the first")
     table = table[(table != "").any(axis=1)]
     names = None
     if len(table) == table.shape[1] + 1:

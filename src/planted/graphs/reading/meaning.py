@@ -53,6 +53,8 @@ def _answers(records: Records, options: Options) -> tuple[Records, Array | None]
     if values is None or np.isnan(values).all():
         if threshold is not None and records.first.size:
             raise InputError("threshold needs a value for each pair, and there are none")
+        if values is not None and values.size:
+            records = records.noting("found the values all blank")
         return records, np.ones(records.first.size, bool) if kind == "censored" else None
     least, most = np.nanmin(values), np.nanmax(values)
     span = f"from {least:g} to {most:g}"

@@ -133,11 +133,11 @@ def _table_records(table: Any, options: Options) -> Records:
 
 def networkx_records(graph: Any, options: Options) -> Records:
     places = {node: place for place, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    first, second = (np.array([places[edge[end]] for edge in edges], np.int32) for end in (0, 1))
+    first, second = np.array([places[node] for edge in graph.edges() for node in edge], int).reshape(-1, 2).T
+    edges = [data for _, _, data in graph.edges(data=True)]
     defaults = graph.graph.get("edge_default", {})  # of GraphML
-    keys = dict.fromkeys([*defaults, *(key for edge in edges for key in edge[2])])
-    attributes = {key: [edge[2].get(key, defaults.get(key)) for edge in edges] for key in keys}
+    keys = dict.fromkeys([*defaults, *(key for edge in edges for key in edge)])
+    attributes = {key: [edge.get(key, defaults.get(key)) for edge in edges] for key in keys}
     return Records(list(places), first, second, *_edge_values(attributes, options), ordered=True)
 
 

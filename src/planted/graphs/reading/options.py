@@ -51,6 +51,10 @@ class Options:
             raise InputError(f"separator must be one character, or \\t for a tab, not {self.separator!r}")
 
     @property
+    def comment_marks(self) -> str:
+        return "#%" if self.comments is None else self.comments
+
+    @property
     def chosen_columns(self) -> list[str | int]:
         if isinstance(self.columns, str):
             return [column.strip() for column in self.columns.split(",")]

@@ -11,9 +11,9 @@ import numpy as np
 
 from planted.errors import InputError
 from planted.graphs.reading.columns import values_of
-from planted.graphs.reading.edgelist import Uncommented, parse
 from planted.graphs.reading.options import MAX_VERTICES, check_size
 from planted.graphs.reading.records import Records
+from planted.graphs.reading.rows import Uncommented, parse
 
 
 def pajek_records(text: str) -> tuple[Records, list[str]]:
@@ -55,8 +55,7 @@ def pajek_records(text: str) -> tuple[Records, list[str]]:
 
 def _rows(body: str, line: int) -> list[Any]:
     """The first three fields of each row. Those after them are for drawing."""
-    short = re.sub(r'(?m)^((?:[ \t]*(?:"[^"\n]*"|\S+)(?!\S)){3})[ \t].*', r"\1", body)
-    return [rows[rows[0] != ""] for rows in parse(io.StringIO(short), " ", 3, line)] if body.strip() else []
+    return [rows[rows[0] != ""] for rows in parse(Uncommented(io.StringIO(body), ""), " ", 3, line)]
 
 
 def _numbers(column: Any, n: int) -> Any:

@@ -48,7 +48,8 @@ class Records:
             "name": names,
         }
         order = pc.sort_indices(pa.table(keys), [(key, "ascending") for key in keys]).to_numpy()
-        return self._moved(np.argsort(order), names.take(order).to_pylist())
+        names = names.take(order)
+        return self._moved(np.argsort(order), names.to_pylist()).noting(*_doubts(names))
 
     def numbered(self, n: int) -> Records:
         """With the vertex named i in place i, or else in the source's own order."""
@@ -69,6 +70,25 @@ class Records:
     def _moved(self, places: Array, names: Sequence[Any]) -> Records:
         places = places.astype(np.int32)
         return replace(self, names=names, first=places[self.first], second=places[self.second])
+
+
+def _doubts(names: Any) -> list[str]:
+    """Notes of names, in an Arrow array, that a slip or a spreadsheet may have made into further vertices."""
+    import pyarrow.compute as pc
+
+    if pc.all(pc.match_substring_regex(names, "^(0|[1-9][0-9]*)$"), min_count=0).as_py():
+        return []
+    spelled = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(names, "NFKC")), ".")
+    spelled = pc.replace_substring_regex(spelled, r"^0*([0-9]+)(\.0*)?$", r"\1")
+    codes, notes = spelled.dictionary_encode().indices.to_numpy(), []
+    if (shared := np.flatnonzero(np.bincount(codes) > 1)).size:
+        a, b = names.filter(codes == shared[0])[:2].to_pylist()
+        notes.append(
+            f"kept apart {counted(shared.size, 'set')} of names that look alike, such as {a!r} and {b!r}"
+        )
+    if reals := names.filter(pc.match_substring_regex(names, r"^[0-9]+(\.0+|(\.[0-9]+)?[eE][+-][0-9]+)$")):
+        notes.append(f"took numbers such as {reals[0].as_py()} as names")
+    return notes
 
 
 def counted(count: int, one: str, many: str = "") -> str:
