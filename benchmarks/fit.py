@@ -123,8 +123,8 @@ def models(options):
             made, expected = made + misplaced(found.labels, truth), expected + found.expected_errors
         chosen = [planted.fit(family(1).sample(3, trial)[0], quiet=True).k for trial in range(trials // 3)]
         print(
-            f"{name}: 50% signal {halves['fit']:.3f}, polished {halves['polished']:.3f}; at signal 0.3, {made} "
-            f"errors, {expected:.0f} expected; right k in {chosen.count(model.k)} of {len(chosen)}",
+            f"{name}: 50% signal {halves['fit']:.3f}, polished {halves['polished']:.3f}; at signal 0.3, "
+            f"{made} errors, {expected:.0f} expected; right k in {chosen.count(model.k)} of {len(chosen)}",
             flush=True,
         )
     for model in (
@@ -156,7 +156,8 @@ def large(options):
         used, table = resource.getrusage(resource.RUSAGE_CHILDREN), pd.read_csv(out / "communities.csv")
         seconds, wrong = sum(used[:2]) - sum(before[:2]), misplaced(table.community, truth[table.vertex])
         print(
-            f"{graph.present.count} edges, k {name}: {seconds:.0f} s, {used.ru_maxrss / 1e6:.2f} GB, {wrong} errors"
+            f"{graph.present.count} edges, k {name}: {seconds:.0f} s, {used.ru_maxrss / 1e6:.2f} GB, "
+            f"{wrong} errors"
         )
 
 

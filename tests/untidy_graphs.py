@@ -16,7 +16,7 @@ def misplaced(labels, truth):
 
 
 def symmetric(n, k, signal, assortative=True):
-    """For comparison, the tidiest model: k equal communities, with a rate of 1 between them or else inside."""
+    """The tidiest model: k equal communities, with a rate of 1 between them or else inside them."""
     other = round((1 + (k * signal) ** 0.5) ** 2, 6)
     Q = np.where(np.eye(k, dtype=bool) == assortative, other, 1)
     return planted.SBM(n=n, rho=[f"1/{k}"] * k, Q=Q.tolist())

@@ -16,6 +16,11 @@ LEAST_FACTOR = 1e-12  # no one pair is surer than this
 WORK = 2e8  # pairs × communities × sweeps, after which a large graph's beliefs are taken as they are
 
 
+def resolution(found: Partition) -> float:
+    """A change in the score below this counts as none."""
+    return 0.02 + 1e-5 * (found.labels.size + 3 * abs(found.score))
+
+
 class Beliefs:
     """Belief propagation under one form, begun from certain labels. `tick` hears of each sweep."""
 
@@ -39,14 +44,15 @@ class Beliefs:
     def propagate(self, rival: float = -math.inf) -> Partition:
         """Expectation–maximisation, until the score is steady or has no hope of passing the rival's."""
         self.messages = np.empty((self.seen.pairs, self.k), np.float32)  # most of it may never be touched
+        self.beliefs[np.arange(self.seen.n), self.labels] = 1
         steady = 0
         for _ in range(self._most_sweeps):
             before = self.partition.score
             self.partition, moved = self._softly(False)
             change = abs(self.partition.score - before)
-            steady = steady + 1 if change < 0.02 + 1e-5 * (self.seen.n + 3 * abs(before)) else 0
+            steady = steady + 1 if change < resolution(self.partition) else 0
             hopeless = steady == 0 and self.partition.score + 25 * change < rival
-            if steady == 2 or hopeless or (steady and moved < 0.05):
+            if steady == 2 or hopeless or (steady and self._is_slight(moved)):
                 break
         return self._with_probabilities()
 
@@ -58,9 +64,12 @@ class Beliefs:
         """
         if self.form.pairs and not self.form.corrected:
             for _ in range(self._most_sweeps // 4):
-                if self._softly(True)[1] < 0.05 + 1e-4 * self.seen.n:
+                if self._is_slight(self._softly(True)[1]):
                     break
         return self._with_probabilities()
+
+    def _is_slight(self, moved: float) -> bool:
+        return moved < 0.05 + 1e-4 * self.seen.n
 
     @property
     def _most_sweeps(self) -> int:
@@ -97,14 +106,14 @@ class Beliefs:
         exponents = (weights[:kinds] @ logs.reshape(3, -1)).reshape(-1, k, k)
         exponents = np.maximum(exponents - exponents.max(axis=(1, 2), keepdims=True), math.log(LEAST_FACTOR))
         factors = np.exp(exponents).astype(np.float32)
-        counts, joint, moments = np.zeros((k, k, 3)), np.zeros((kinds, k, k)), np.zeros((k + 2, k))
+        counts, joint, moments = np.zeros((k, 4 * k)), np.zeros((kinds, k, k)), np.zeros((k + 2, k))
         entropy, moved = messages.sweep(
             (*self.seen.arrays, self.activity), (prior, logs, factors, rates),
             (self.labels, self.beliefs, self.messages), (counts, joint, moments), margin, loyalty, odds,
         )  # fmt: skip
         self.tick()
         joint *= factors
-        counts = counts.transpose(2, 0, 1) + (weights[:kinds].T @ joint.reshape(-1, k * k)).reshape(3, k, k)
+        counts = counts.reshape(k, k, 4).transpose(2, 0, 1)[:3] + np.tensordot(weights[:kinds].T, joint, 1)
         counts = counts + counts.transpose(0, 2, 1)
         exposure = np.maximum(np.outer(moments[1], moments[1]) - moments[2:], 0)
         pairs = Blocks(counts[:1], exposure, self.form.loosest)

@@ -11,7 +11,7 @@ from itertools import chain, islice
 import numpy as np
 
 from planted.arrays import Array
-from planted.fitting.beliefs import Beliefs
+from planted.fitting.beliefs import Beliefs, resolution
 from planted.fitting.dispersion import dispersion
 from planted.fitting.limits import most_communities
 from planted.fitting.observations import Observations
@@ -76,7 +76,7 @@ class Search:
         """
         if climbed.k != found.k or (self.seen.pairs < SMALL and found.entropy > self.seen.n / 50):
             return False
-        return bool(climbed.merge_gains.max() < 0) and self.fits(found)
+        return bool(climbed.merge_gains.max() < 0) and self.fits(climbed)
 
     def fits(self, found: Partition) -> bool:
         ratio, error = dispersion(self.seen, found)
@@ -93,7 +93,7 @@ class Search:
     def _better(self, found: Partition | None, form: Form, labels: Array, k: int) -> Partition:
         """The better of what was found and what these labels lead to."""
         new = self.propagated(form, labels, k, found.score if found else -np.inf)
-        return new if found is None or new.score > found.score + 0.01 else found
+        return new if found is None or new.score > found.score + resolution(found) else found
 
     def _reshuffled(self, found: Partition) -> Partition:
         rounds = int(np.clip(WORK / (self.seen.pairs + 10 * found.k**3), 3, 20))

@@ -20,7 +20,7 @@ def k_means(points: Array, k: int, stream: Stream) -> Labels:
     >>> bool(labels[0] == labels[1] != labels[2])
     True
     """
-    points = (points / max(np.abs(points).max(), 1e-300)).astype(np.float32)
+    points = (points / max(np.abs(points).max(), 1e-30)).astype(np.float32)
     sample = points[stream.child("sample").generator().permutation(len(points))[: 2000 + 200 * k]]
     # A row of ones makes the sums count each cluster too, and adds nothing to any distance.
     rows = np.ascontiguousarray(np.vstack([sample.T, np.ones(len(sample), np.float32)]))
@@ -50,7 +50,7 @@ class Embedding:
         top = min(k + 1, max(MOST_ENTRIES // seen.n, 4), seen.n - 1)
         bottom = min(k, MOST_NEGATIVE, top, seen.n - top)
         self.values, vectors = operator.eigenpairs(
-            top, bottom, tolerance=1e-2, max_products=30 + 3 * (top + bottom), strict=False
+            top, bottom, tolerance=1e-2, max_products=30 + 2 * (top + bottom), strict=False
         )
         self.vectors = vectors.astype(np.float32)
 

@@ -35,7 +35,7 @@ def report(facts: panels.Facts, graph: Graph, probabilities: Array) -> str:
             "choices": [(r, probabilities[v, r]) for r in np.argsort(-probabilities[v], kind="stable")[:2]],
         }
         for v in np.argsort(certainty, kind="stable")[:LISTED]
-        if certainty[v] < 0.9995
+        if degrees[v]
     ]
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("planted.figures", "fit"),

@@ -12,6 +12,7 @@ import numpy as np
 from planted.arrays import Array
 from planted.kernels import simd
 from planted.kernels.compiler import inline_kernel, vector_kernel
+from planted.kernels.messages import planes
 
 LAYERS = 3  # of a pair's weights: that it was observed, its present answers, its absent answers
 LANES = 4  # the layers, padded to fill a vector
@@ -32,8 +33,8 @@ def sweep(
     law: the log prior; logs[layer, r, s]; factors[kind, r, s] = exp Σ weights·logs, scaled to at most 1;
         and rates[r, s], by which any two vertices have the factor exp(−θθ·rate), or with `odds` 1/(1 + rate).
     state: labels, which are k where unsettled; beliefs[v, r]; messages[pair, r].
-    sums: counts[r, s, layer] of the pairs with an earlier, settled end; joint[kind, r, s] of the others, yet
-        to be multiplied by `factors`; and moments[:, r], which are Σ ψ, Σ θψ and then the k rows of Σ θ²ψψ.
+    sums: counts[r, LANES·s + layer] of the pairs whose earlier end is settled; joint[kind, r, s] of the rest,
+        yet to be multiplied by `factors`; and moments[:, r]: Σ ψ, Σ θψ, and then the k rows of Σ θ²ψψ.
     `loyalty` is added to the score of a vertex's present label.
     """
     indptr, middles, indices, kinds, numbers, weights, activity = rows
@@ -41,16 +42,19 @@ def sweep(
     labels, beliefs, messages = state
     counts, joint, moments = sums
     n, k = beliefs.shape
-    widest = 0
+    widest, loads = 0, np.empty((k, k))
+    for r in range(k):
+        for s in range(k):
+            loads[r, s] = math.log1p(rates[r, s]) if odds else rates[r, s]
     crowd, load, score, belief, product = np.zeros(k), np.empty(k), np.empty(k), np.empty(k), np.empty(k)
     for v in range(n):
         widest = max(widest, indptr[v + 1] - indptr[v])
-        _load(labels[v], beliefs, v, rates, odds, load)
+        _load(labels[v], loads, beliefs, v, rates, odds, load)
         for r in range(k):
             crowd[r] += activity[v] * load[r]
     tally = np.zeros((2, k + 1, LANES), np.float32)  # of the earlier neighbours, and of the later ones
     waiting, heard = np.empty(widest + 1, np.int64), np.empty((widest, k), np.float32)
-    entropy = moved = 0.0
+    earliest, entropy, moved = tally.reshape(-1), 0.0, 0.0
 
     for v in range(n):
         for i in range(2 * (k + 1)):
@@ -69,7 +73,7 @@ def sweep(
                 unsettled += label == k
 
         old, theta = labels[v], activity[v]
-        _load(old, beliefs, v, rates, odds, load)
+        _load(old, loads, beliefs, v, rates, odds, load)
         for r in range(k):
             crowd[r] -= theta * load[r]
             score[r], product[r] = prior[r] - theta * crowd[r] + (loyalty if r == old else 0.0), 1.0
@@ -104,16 +108,18 @@ def sweep(
         if margin:
             total = 0.0
             for r in range(k):
-                belief[r] = math.exp(max(score[r] - score[best], -60.0))
+                belief[r] = planes.exp(np.float32(max(score[r] - score[best], -60.0)))
                 total += belief[r]
+            total = 1 / total
             for r in range(k):
-                belief[r] /= total
+                belief[r] *= total
                 moved += abs(belief[r] - beliefs[v, r]) / 2
                 beliefs[v, r] = belief[r]
-                entropy -= 0.0 if settled else belief[r] * math.log(belief[r])
+            for r in range(0 if settled else k):
+                entropy -= belief[r] * math.log(beliefs[v, r])
         else:
             moved += best != old
-        _load(labels[v], beliefs, v, rates, odds, load)
+        _load(labels[v], loads, beliefs, v, rates, odds, load)
         for r in range(k):
             crowd[r] += theta * load[r]
             belief[r] = (r == best) * 1.0 if settled else belief[r]
@@ -124,9 +130,8 @@ def sweep(
                 moments[1, r] += theta * belief[r]
                 for s in range(k):
                     moments[2 + r, s] += theta * theta * belief[r] * belief[s]
-                    if tally[0, s, 0]:
-                        for layer in range(LAYERS):
-                            counts[r, s, layer] += belief[r] * tally[0, s, layer]
+                for i in range(LANES * k):
+                    counts[r, i] += belief[r] * earliest[i]
         for i in range(earlier):
             kind, pair = kinds[waiting[i]], numbers[waiting[i]]
             for s in range(k):
@@ -139,9 +144,8 @@ def sweep(
                         joint[kind, r, s] += share * messages[pair, s]
                         product[s] += share * factors[kind, r, s]
             for s in range(k):
-                chance = messages[pair, s]
-                if chance:
-                    entropy += chance * product[s] * math.log(np.float32(product[s]))
+                if messages[pair, s]:
+                    entropy += messages[pair, s] * product[s] * math.log(np.float32(product[s]))
 
         if not settled:
             i = 0
@@ -158,16 +162,19 @@ def sweep(
 
 
 @inline_kernel
-def _load(label: int, beliefs: Array, v: int, rates: Array, odds: bool, out: Array) -> None:
+def _load(label: int, loads: Array, beliefs: Array, v: int, rates: Array, odds: bool, out: Array) -> None:
     """What vertex v takes from the score of each community at every other vertex, for θ = 1."""
     k = out.size
+    if label < k:
+        for r in range(k):
+            out[r] = loads[label, r]
+        return
     for r in range(k):
-        out[r] = rates[label, r] if label < k else 0.0
-    if label == k:
-        for s in range(k):
-            if beliefs[v, s] > NEGLIGIBLE:
-                for r in range(k):
-                    out[r] += beliefs[v, s] * rates[s, r]
+        out[r] = 0
+    for s in range(k):
+        if beliefs[v, s] > NEGLIGIBLE:
+            for r in range(k):
+                out[r] += beliefs[v, s] * rates[s, r]
     if odds:
         for r in range(k):
             out[r] = math.log1p(out[r])
