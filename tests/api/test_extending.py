@@ -24,8 +24,7 @@ class Bipartite(BlockModel):
 
     def setup(self, n, c):
         n, c = checks.order(n), checks.rate(c, "c", zero=False)
-        self.P, self.alpha = checks.scaled(c, "c", n, "it") * np.array([[1 / 9, 1], [1, 1 / 9]]), 1.0
-        self.revealed = 1.0, 1.0
+        self.P = checks.scaled(c, "c", n, "it") * np.array([[1 / 9, 1], [1, 1 / 9]])
         self.set_sizes(n, checks.shares("1/2"))
         return {"n": n, "c": c}
 

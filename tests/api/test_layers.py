@@ -19,6 +19,7 @@ LAYERS = [
     "discovery",
     "seeds",
     "places",
+    "later",
     "digests",
     "usercode",
     "files",

@@ -4,6 +4,9 @@ import inspect
 import os
 import random
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -132,3 +135,23 @@ def test_the_order_of_the_list_does_not_decide_who_runs_first():
     planted.simulate(model, [second, first], trials=100)
     assert calls[:200] == calls[200:]
     assert 35 < calls[:200:2].count("first") < 65
+
+
+def test_its_own_threads_count_and_those_of_others_do_not(tmp_path):
+    pool = "from concurrent.futures import ThreadPoolExecutor\nimport time\nPOOL = ThreadPoolExecutor(1)"
+    path = study_of(
+        tmp_path, pool, "time.sleep(0.02) or int(POOL.submit((HERE / 'label').read_text).result())"
+    )
+    (tmp_path / "label").write_text("1")
+    (tmp_path / "other").write_text("1")
+    done = threading.Event()
+    with ThreadPoolExecutor(1) as bystander:
+        bystander.submit(
+            lambda: [(tmp_path / "other").read_text() for _ in iter(partial(done.wait, 0.002), True)]
+        )
+        try:
+            errors(path)
+        finally:
+            done.set()
+    used = planted.load(tmp_path / "results/small").provenance["inputs"]["own.py:f"]
+    assert {name for name in used if name.startswith("the file")} == {"the file own.py", "the file label"}

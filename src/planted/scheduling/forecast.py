@@ -12,7 +12,7 @@ def in_full(schedule: Schedule) -> list[str]:
     for needs in schedule.needs:
         study = needs.study
         sizes = (len(study.cells), "cell"), (len(study.searches), "search")
-        roughly = not study.trials.fixed or bool(study.searches)
+        roughly = bool(needs.expected and (study.searches or not study.trials.fixed))
         lines += [
             f"{study.name}: {' and '.join(_counted(*each) for each in sizes if each[0])} × "
             f"{_counted(len(study.estimators), 'estimator')}",

@@ -83,14 +83,18 @@ def find_needs(number: int, held: StoredTrials) -> Needs:
     for tracer in tracers:
         for column in range(len(study.estimators)):
             tracer.finished(column)
-    latest = [next(reversed(tracer.asked[0])) for tracer in tracers]  # each stands for its search's cells
+    # For each estimator, the cell that its search has come to stands for all that it will visit.
+    latest = [next(reversed(asked)) for tracer in tracers for asked in tracer.asked.values()]
     paces, guessed = _paces(held, cells + latest)
+    columns = range(len(study.estimators))
     needs = Needs(held, [[cell] for cell in cells], guessed=guessed)
     for place, cell in enumerate(cells):
         _cell_task(needs, (number, place), cell, paces[place])
-    for place, (tracer, cell) in enumerate(zip(tracers, latest, strict=True), len(cells)):
+    for place, tracer in enumerate(tracers):
         needs.places.append(list({each: 0 for asked in tracer.asked.values() for each in asked}))
-        _search_task(needs, (number, place), tracer, cell, paces[place])
+        first = place * len(columns)
+        own = [paces[len(cells) + first + column][column] for column in columns]
+        _search_task(needs, (number, len(cells) + place), tracer, latest[first], own)
     return needs
 
 

@@ -3,6 +3,7 @@
 import builtins
 import os
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,6 +33,7 @@ class UserModule:
         self._modules: dict[str, ModuleType] = {}
         self._files = {each: inputs.file_input(each, self.home) for each in (path, *depends)}
         self._libraries: dict[str, dict[str, str] | None] = {}
+        self._threads: set[int | None] = set()  # that its code has started
         _listen()
 
     @property
@@ -60,17 +62,21 @@ class UserModule:
         self._began, self._plain_import = time.time_ns(), outer[1]
         # No bytecode, which Python takes for current if an edit kept the file's size and its second.
         sys.path, builtins.__import__, sys.dont_write_bytecode = self._search_path, self._import, True
+        self._bystanders = _other_threads() - self._threads  # such as a progress bar's
         _running.append(self)
         try:
             yield
         finally:
             _running.pop()
+            self._threads = _other_threads() - self._bystanders
             self._search_path = sys.path
             sys.path, builtins.__import__, sys.dont_write_bytecode = outer
             self._take_new_modules()
             sys.modules.update(self._hidden)
 
     def note_open(self, path: Path, flags: int) -> None:
+        if threading.get_ident() in self._bystanders:
+            return
         if flags & (os.O_WRONLY | os.O_RDWR):  # what it writes is an output
             self._files[path] = {}
         elif path not in self._files and inputs.is_users(path):
@@ -99,6 +105,10 @@ class UserModule:
                     self._files[path] = inputs.file_input(path, self.home)
         for name in self._modules:
             sys.modules.pop(name, None)
+
+
+def _other_threads() -> set[int | None]:
+    return {thread.ident for thread in threading.enumerate()} - {threading.get_ident()}
 
 
 def _users_path(module: object) -> Path | None:
