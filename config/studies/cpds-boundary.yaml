@@ -1,18 +1,16 @@
-title: The boundary of Figure 2, as n grows
-caption: The same for the censored model. Each pair is revealed with probability 100·log n/n.
+title: The boundary of Figure 2
+caption: >-
+  Where the spectral algorithm recovers the planted set in half of the graphs, as n grows. Each search starts on
+  the diagonal at p = q = m, and moves a share d of the way to a corner.
 model: cpds
+variables:
+  m: [0.02, 0.1, 0.22, 0.36, 0.5, 0.64, 0.78, 0.9, 0.98]
+  d: {find: 1/2, from: 0, to: 0.6, within: 0.003}
 parameters:
-  - n: [700, 2000, 6000]
-    rho: 1/4
-    t: 100
-    q: [0.01, 0.07, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]
-    p: {find: 1/2, from: q, to: 1, within: 0.004}
-  - n: [700, 2000, 6000]
-    rho: 1/4
-    t: 100
-    p: [0.01, 0.07, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]
-    q: {find: 1/2, from: p, to: 1, within: 0.004}
+  - {n: [700, 2500, 10000], rho: 1/4, t: 100, p: m + d*(1 - m), q: m - d*m}
+  - {n: [700, 2500, 10000], rho: 1/4, t: 100, p: m - d*m, q: m + d*(1 - m)}
 estimators: [spectral-one]
 trials: 1500
 figures:
-  - {kind: boundary, x: p, y: q, lines: n}
+  - {kind: boundary, x: p, y: q, lines: n, style: {overlays: [threshold]}}
+  - {kind: boundary, x: m, y: signal, lines: n, name: convergence}

@@ -1,4 +1,4 @@
-title: One matrix against two, above the threshold
+title: One matrix against two
 caption: >-
   The same model at q = 0.3, where the forecast gap is widest. The estimators see the same graphs. The genie is an
   oracle, and shows what no method can beat by much.
@@ -13,5 +13,5 @@ parameters:
 estimators: [tuned-one, tuned-two, genie]
 trials: 1000
 figures:
-  - {kind: failures}
-  - {kind: difference, estimators: [tuned-two, tuned-one]}
+  - {kind: failures, title: "One matrix against two: how often they fail"}
+  - {kind: difference, estimators: [tuned-two, tuned-one], title: What the second matrix gains}

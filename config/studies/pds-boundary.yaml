@@ -1,18 +1,16 @@
-title: The boundary of Figure 1, as n grows
+title: The boundary of Figure 1
 caption: >-
-  Where the spectral algorithm recovers the planted set in half of the graphs. As n grows, this boundary moves
-  towards the threshold on both sides of the diagonal.
+  Where the spectral algorithm recovers the planted set in half of the graphs, as n grows. Each search holds the
+  smaller of a and b at m, and raises the other by d.
 model: pds
+variables:
+  m: [0.25, 1, 2.5, 5, 8, 11, 14]
+  d: {find: 1/2, from: 0, to: 36, within: 0.3}
 parameters:
-  - n: [500, 2000, 10000]
-    rho: 1/4
-    b: [0.25, 1, 2.5, 5, 8, 11, 14]
-    a: {find: 1/2, from: b, to: 50, within: 0.35}
-  - n: [500, 2000, 10000]
-    rho: 1/4
-    a: [0.25, 1, 2.5, 5, 8, 11, 14]
-    b: {find: 1/2, from: a, to: 50, within: 0.35}
+  - {n: [500, 3000, 20000], rho: 1/4, a: m + d, b: m}
+  - {n: [500, 3000, 20000], rho: 1/4, a: m, b: m + d}
 estimators: [spectral-one]
 trials: 1500
 figures:
-  - {kind: boundary, x: a, y: b, lines: n}
+  - {kind: boundary, x: a, y: b, lines: n, style: {overlays: [threshold]}}
+  - {kind: boundary, x: m, y: signal, lines: n, name: convergence}

@@ -58,5 +58,5 @@ def expected_trials(model: Model, stopping: Stopping) -> int:
 
 
 def search_trials(search: Search) -> int:
-    """Twice the fewest possible, if the rate rises from 0 to 1 over about a fifth of the range."""
-    return round(30 + 2 * float((search.high - search.low) / 5 / search.within) ** 2)
+    """Twice the fewest possible, if the rate rises from 0 to 1 over about a ninth of the range."""
+    return round(30 + 2 * float((search.high - search.low) / 9 / search.within) ** 2)
