@@ -29,7 +29,7 @@ class Rows(NamedTuple):
 
 def count_answers(n: int, u: Any, v: Any, present: Any) -> Answers:
     """From a row for each answer, in either direction. Loops are dropped, and pairs come out with u > v."""
-    u, v = _vertices(u, n), _vertices(v, n)
+    u, v = as_vertices(u, n), as_vertices(v, n)
     present = np.ones(u.shape, bool) if present is None else np.asarray(present)
     if not u.shape == v.shape == present.shape:
         raise InputError(f"u, v and present must be of one length, not {u.size}, {v.size} and {present.size}")
@@ -60,10 +60,10 @@ def _codes(u: Array, v: Array, absent: Array | bool) -> Array:
     return codes
 
 
-def _vertices(given: Any, n: int) -> Array:
+def as_vertices(given: Any, n: int) -> Array:
     vertices = np.asarray(given)
     if vertices.ndim != 1 or (vertices.size and vertices.dtype.kind not in "iu"):
-        raise InputError("the ends of the pairs must be two lists of whole numbers")
+        raise InputError("vertices must be given as a list of whole numbers")
     if vertices.size and not 0 <= vertices.min() <= vertices.max() < n:
         stray = vertices.min() if vertices.min() < 0 else vertices.max()
         raise InputError(f"vertices are numbered from 0 to {n - 1}, so there is no vertex {stray}")

@@ -13,7 +13,7 @@ import scipy
 
 from planted.arrays import Array, Counts, Floats, Labels, Layout
 from planted.errors import InputError
-from planted.graphs.answers import Answers, Rows, as_rows, count_answers
+from planted.graphs.answers import Answers, Rows, as_rows, as_vertices, count_answers
 from planted.graphs.pairs import Pairs, no_pairs
 from planted.kernels.labels import counting
 from planted.kernels.spectra import products
@@ -189,6 +189,7 @@ class Graph:
 
     def among(self, vertices: Array, present: float = 1, absent: float = 0) -> Floats:
         """The dense matrix of those weights among some distinct vertices."""
+        vertices = as_vertices(vertices, self.n)
         weights: Floats = float(present) * self.present.among(vertices)
         if self.absent and absent:
             weights += float(absent) * self.absent.among(vertices)

@@ -10,6 +10,7 @@ import scipy
 
 from planted.arrays import Array, Floats, Labels
 from planted.errors import InputError
+from planted.graphs.answers import as_vertices
 from planted.graphs.graph import Graph
 from planted.graphs.pairs import Pairs
 from planted.kernels.sampling import gaussian
@@ -67,7 +68,7 @@ class WeightedGraph(Graph):
         return Operator(self.n, lambda x: factor * self._times(x.T).T.reshape(x.shape))
 
     def among(self, vertices: Array, present: float = 1, absent: float = 0) -> Floats:
-        vertices = np.asarray(vertices, np.int64)
+        vertices = as_vertices(vertices, self.n).astype(np.int64)
         u, v = np.maximum.outer(vertices, vertices), np.minimum.outer(vertices, vertices)
         weights = self._triangle[np.where(u > v, u * (u - 1) // 2 + v, 0)]
         return np.where(u > v, float(present) * weights.astype(np.float64), 0.0)

@@ -5,6 +5,7 @@ import numpy as np
 from planted.arrays import Array, Floats, Labels, Layout
 from planted.kernels import simd
 from planted.kernels.compiler import inline_kernel, kernel
+from planted.kernels.memory import huge
 from planted.kernels.spectra.products import profiles
 
 SETS = 16  # counted in one pass, each as one bit of a vertex's membership
@@ -133,7 +134,7 @@ def vertex_scores(
 ) -> Floats:
     """scores[r, v]: what v would add to that sum in community r, given the other labels."""
     k, n = prior.size, labels.size
-    counts, scores = profiles(layouts, degrees, labels, k), np.empty((k, n))
+    counts, scores = profiles(layouts, degrees, labels, k), huge(np.empty((k, n)))
     for r in range(k):
         score = scores[r]
         score[:] = prior[r]

@@ -7,6 +7,7 @@ import numpy as np
 from planted.arrays import Array, Floats, Labels, Layout
 from planted.kernels import simd
 from planted.kernels.compiler import kernel
+from planted.kernels.memory import huge
 from planted.kernels.random import WAYS, Word, fill_exponential, load, next_uniform, save, spawn
 from planted.kernels.spectra.layout import sparse_layout
 
@@ -103,7 +104,7 @@ def _room(starts: Array, chances: Floats) -> Array:
     for r in range(k):
         for s in range(k):
             mean += sizes[r] * sizes[s] * chances[r, s] / 2
-    return np.empty(2 * int(mean + 10 * math.sqrt(mean) + 64 + BATCH), np.uint16)
+    return huge(np.empty(2 * int(mean + 10 * math.sqrt(mean) + 64 + BATCH), np.uint16))
 
 
 @kernel

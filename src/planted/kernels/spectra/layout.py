@@ -13,6 +13,7 @@ import numpy as np
 from planted.arrays import Array, Layout
 from planted.kernels import simd
 from planted.kernels.compiler import inline_kernel, kernel
+from planted.kernels.memory import huge
 
 
 @inline_kernel
@@ -25,10 +26,14 @@ def dense_layout(bits: Array) -> Layout:
     return np.empty((0, 2), np.uint16), np.empty((0, 3), np.int64), bits
 
 
-@inline_kernel
+@kernel
 def no_bits(n: int) -> Array:
     words = (n + 31) // 32
-    return np.zeros((words, 32 * words), np.uint32)
+    bits = huge(np.empty((words, 32 * words), np.uint32))
+    entries = simd.flat(bits)
+    for i in range(entries.size):
+        entries[i] = 0
+    return bits
 
 
 @inline_kernel
@@ -40,7 +45,7 @@ def has_pair(bits: Array, u: int, v: int) -> bool:
 def endpoints(layout: Layout, count: int) -> Array:
     """The `count` pairs as rows (u, v), each once, in the order of storage."""
     ends, tiles, bits = layout
-    out = np.empty((count, 2), np.int32)
+    out = huge(np.empty((count, 2), np.int32))
     filled = 0
     for tile in range(len(tiles)):
         while filled < tiles[tile, 2]:
@@ -62,7 +67,7 @@ def sorted_rows(pairs: Array, degrees: Array) -> tuple[Array, Array]:
     indptr = np.zeros(degrees.size + 1, np.int64)
     for v in range(degrees.size):
         indptr[v + 1] = indptr[v] + degrees[v]
-    unsorted, indices = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], np.int32)
+    unsorted, indices = huge(np.empty(indptr[-1], np.int32)), huge(np.empty(indptr[-1], np.int32))
     slot = indptr.copy()
     for e in range(len(pairs)):
         for side in range(2):
@@ -112,7 +117,7 @@ def pack(n: int, rows: Array, columns: Array, side: int) -> Layout:
         size = tiles[tile, 2]
         tiles[tile, 0], tiles[tile, 1], tiles[tile, 2] = tile // across * side, tile % across * side, start
         start += size
-    ends = np.empty((rows.size, 2), np.uint16)
+    ends = huge(np.empty((rows.size, 2), np.uint16))
     for e in range(rows.size):
         tile = rows[e] // side * across + columns[e] // side
         ends[tiles[tile, 2], 0], ends[tiles[tile, 2], 1] = rows[e] % side, columns[e] % side

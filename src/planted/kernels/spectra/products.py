@@ -8,6 +8,7 @@ import numpy as np
 from planted.arrays import Array, Labels, Layout
 from planted.kernels import simd
 from planted.kernels.compiler import borrowing, inline_kernel, kernel
+from planted.kernels.memory import huge
 from planted.kernels.simd import LOOKUP_BITS, LOOKUP_LANES, Lanes
 
 LANES = 4  # the most vectors in one product
@@ -39,7 +40,7 @@ def _sums(layout: Layout, x: Array, record: Lanes) -> Array:
     half, spare = width // 2, n * width if ends.size else 0
     if not ends.size and half == 1:
         return simd.flat(_dense_sums(bits, x))[:n].reshape(x.shape)
-    records = np.empty(spare + x.size, np.int32)  # as two blocks, malloc would unmap them after each product
+    records = huge(np.empty(spare + x.size, np.int32))  # two blocks would be unmapped after each product
     entries, sums = simd.flat(x), records[spare:]
     out = sums.reshape(x.shape)
     if not ends.size:
@@ -129,7 +130,7 @@ def degrees(layout: Layout, n: int) -> Array:
 def profiles(layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], labels: Labels, k: int) -> Array:
     """counts[kind, r, v]: the present and the absent pairs of v with community r."""
     n = labels.size
-    counts, members = np.empty((2, k, n), np.int64), np.empty((n, 1), np.int32)
+    counts, members = huge(np.empty((2, k, n), np.int64)), np.empty((n, 1), np.int32)
     for kind in range(2):
         if k > LANES and not layouts[kind][2].size:
             _count_by_label(layouts[kind], labels, counts[kind])
@@ -151,10 +152,10 @@ def profiles(layouts: tuple[Layout, Layout], degrees: tuple[Array, Array], label
 def _count_by_label(layout: Layout, labels: Labels, counts: Array) -> None:
     """One pass over a list, where there would be many products."""
     ends, tiles, _ = layout
-    counts[:], start = 0, 0
+    counts[:], start, last = 0, 0, np.uint8(len(counts) - 1)
     for tile in range(len(tiles)):
         for e in range(start, tiles[tile, 2]):
             u, v = tiles[tile, 0] + ends[e, 0], tiles[tile, 1] + ends[e, 1]
-            counts[labels[u], v] += 1
-            counts[labels[v], u] += 1
+            counts[min(np.uint8(labels[u]), last), v] += 1
+            counts[min(np.uint8(labels[v]), last), u] += 1
         start = tiles[tile, 2]

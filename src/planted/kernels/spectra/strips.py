@@ -11,6 +11,7 @@ import numpy as np
 from planted.arrays import Array, Layout
 from planted.kernels import simd
 from planted.kernels.compiler import inline_kernel, kernel
+from planted.kernels.memory import huge
 from planted.kernels.simd import Lanes
 
 Strips = tuple[Array, Array, Array, Array]
@@ -27,7 +28,7 @@ def arrange(layout: Layout, n: int, degree: int, width: int) -> Strips:
     """
     ends, tiles, _ = layout
     count, windows = -(-n // width), -(-n // WINDOW)
-    columns = np.empty(2 * len(ends) + count * windows * GROUP * degree, np.uint16)
+    columns = huge(np.empty(2 * len(ends) + count * windows * GROUP * degree, np.uint16))
     most = count * (n // GROUP + windows)
     rows, lengths, stops = (
         np.empty(most * GROUP, np.uint32),
