@@ -99,8 +99,8 @@ def geometric_gaps(model, sizes, rng):
 class Baseline:
     """The two-community spectral procedure on `eigsh`. `storage` is "coo", "csr", "dense" or "igraph"."""
 
-    def __init__(self, model, plan, storage, ncv=None):
-        self.model, self.storage, self.ncv = model, storage, ncv
+    def __init__(self, model, plan, storage, ncv=None, tolerance=1e-3):
+        self.model, self.storage, self.ncv, self.tolerance = model, storage, ncv, tolerance
         self.threshold, self.likelihood = np.float32(plan.threshold[0]), Likelihood(model)
         self.requests, coefficients = [], []
         for encoding in filter(lambda e: e.coefficients.any(), plan.encodings):
@@ -161,7 +161,7 @@ class Baseline:
         start = (sums - sums.mean()) / (sums.std() + 1e-3) + rng.random(n, np.float32) - np.float32(0.25)
         operator = LinearOperator((n, n), multiply, dtype=np.float32)
         operator.matvec = multiply  # without the checks of shape
-        return eigsh(operator, count, which=which, tol=1e-3, v0=start, ncv=self.ncv)[1].T
+        return eigsh(operator, count, which=which, tol=self.tolerance, v0=start, ncv=self.ncv)[1].T
 
 
 def revealed_chances(model):

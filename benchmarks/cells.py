@@ -48,13 +48,13 @@ FIXED = [
 MILLION = Cell(PDS(1_000_000, 0.25, 14.18, 1))
 
 
-def drawn(seed, sizes=SIZES):
-    """Each model in each regime, at each n. At n = 10⁶, where SciPy takes minutes, each in one regime."""
+def drawn(seed, sizes=SIZES, few_from=10**6):
+    """Each model in each regime, at each n. From `few_from`, where SciPy is slow, each in one regime."""
     for n in sizes:
         rng = np.random.default_rng([seed, n])
         for number, name in enumerate(ESTIMATORS):
             for turn, regime in enumerate(REGIMES, number + seed):
-                if n >= 10**6 and turn % 3:
+                if n >= few_from and turn % 3:
                     continue
                 dense = n <= DENSE_UP_TO and turn % 2 == 0
                 kind = f"{'dense' if dense else 'sparse'}, {regime}"

@@ -27,6 +27,7 @@ def formed(graph):
 def power_iterations(largest):
     """SciPy's matrix is already formed in the first ratio, and has to be formed in the second."""
     models = [CPDS(1000, 0.25, 100, p, q) for p, q in ((0.679, 0.4), (0.1, 0.05))]
+    models.append(PDS(4000, 0.25, 12, 10))  # just dense enough to be held as bits
     for n in (300, 1000, 10**4, 10**5, 10**6):
         models += [PDS(n, 0.25, 1, 0.3), PDS(n, 0.25, 14.18, 1), CSBM(n, 0.3, 7, 0.9, 0.6, 0.2)][
             : 2 + (n < 10**6)

@@ -4,9 +4,7 @@ import cProfile
 import math
 import pstats
 
-import networkit
 import numpy as np
-import primme
 from baselines import Baseline, community_sizes, igraph_sample, revealed_chances
 from scipy.sparse.linalg import eigsh
 from timing import seconds, warm_seconds
@@ -27,6 +25,8 @@ def sampling(cells):
 
 
 def _samplers(cell):
+    import networkit
+
     model, rng = cell.model, np.random.default_rng(0)
     sizes, numpy, chances = (
         community_sizes(model, rng),
@@ -57,6 +57,8 @@ def solvers(cells):
 
 
 def _solvers(cell):
+    import primme
+
     request, _ = request_for(cell.plan.encodings[0])
     graphs, matrices = [cell.model.sample(0, trial)[0] for trial in range(4)], []
     for graph in graphs:

@@ -15,10 +15,10 @@ from overhead import Usage, last_manifest, run
 from pyarrow import parquet
 
 from planted.results.provenance import this_platform
-from planted.store.index import PREDICTED, Pinned
-from planted.store.segments import STORE, Run, write_segment
+from planted.store.segments import STORE, Key, Stretch, write_segment
+from planted.store.versioned import Versioned
 from planted.study.reader import read_study
-from planted.trials.series import NO_ROWS, ROW
+from planted.trials.series import ROW
 
 TRIALS, JOBS = 500, 500
 GRID = {
@@ -36,20 +36,18 @@ def write_study(path: Path, trials: int) -> None:
 
 
 def fill(path: Path, results: Path) -> None:
-    pinned, rng = Pinned.now(read_study(path)), np.random.default_rng(0)
-    code = {each.digest: each for each in pinned.code.values()}
+    study, rng = read_study(path), np.random.default_rng(0)
+    (spec,), platform = study.estimators, this_platform()
+    fingerprint = Versioned.now(study).estimators[spec.name]
     for job in range(JOBS):
-        runs = []
-        for cell in pinned.study.cells[job::JOBS]:
+        stretches = []
+        for cell in study.cells[job::JOBS]:
             rows = np.empty(TRIALS, ROW)
-            rows["errors"], rows["seconds"] = (
-                rng.poisson(300 ** (1 - cell.signal) / 2, TRIALS),
-                rng.random(TRIALS),
-            )
-            rows["outcome"] = rows["errors"] == 0
-            runs.append(Run(pinned.keys(cell)[0], 0, rows, {}, this_platform()))
-            runs.append(Run(pinned.prediction(cell), 0, NO_ROWS, {PREDICTED: 0.5}, ""))
-        write_segment(results / STORE / f"made-up-{job}", runs, code)
+            rows["errors"] = rng.poisson(300 ** (1 - cell.model.signal) / 2, TRIALS)
+            rows["outcome"], rows["seconds"] = rows["errors"] == 0, rng.random(TRIALS)
+            key = Key(cell.model.key, str(study.seed), spec.key)
+            stretches.append(Stretch(key, fingerprint, 0, rows, {}, platform))
+        write_segment(results / STORE / f"made-up-{job}", stretches)
 
 
 def main() -> None:
@@ -63,7 +61,7 @@ def main() -> None:
         steps["tables, figures and report"] = run([path], results, 1)
         write_study(path, TRIALS + 1)
         steps["top-up by 20,000 trials"] = run([path], results, 1)
-        print(f"The top-up computed {last_manifest(results).spent()['rows']:,.0f} trials.")
+        print(f"The top-up computed {last_manifest(results).usage()['rows']:,.0f} trials.")
         print(
             f"trials.parquet has {parquet.read_metadata(results / 'large/trials.parquet').num_rows:,} rows."
         )

@@ -1,33 +1,41 @@
 """The tables of docs/speed.md, on one core. Run it while nothing else runs.
 
-python benchmarks/speed.py [--seed 0] [--largest 1e6] [--plot FILE] [SECTION ...]
+    python benchmarks/speed.py [--quick] [--old PYTHON] [--seed 0] [--largest 1e6] [--plot FILE] [SECTION ...]
+
+`--old` names the interpreter of another release, which then runs the same trials in turn with this one.
+`--quick` takes under three minutes: fewer trials and cells, up to n = 100,000, with no igraph.
 """
 
 import argparse
 import math
 
 import cells
+import operators
 import parts
 import whole
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 from timing import geometric_mean, table
 
-SECTIONS = ["fixed", "drawn", "million", "interfaces", "estimators", "sampling", "solvers", "ceiling"]
+SECTIONS = (
+    "fixed drawn million memory starter interfaces estimators operator building sampling solvers ceiling"
+)
+QUICK = ["fixed", "drawn"]
 
 
-def summary(name, rows):
-    igraph = [row["× igraph"] for row in rows if not math.isnan(row["× igraph"])]
-    same = [map(int, row["same outcome"].split(" of ")) for row in rows]
-    return {
-        "cells": name,
-        "count": len(rows),
-        "× SciPy": geometric_mean(row["× SciPy"] for row in rows),
-        "least": min(row["× SciPy"] for row in rows),
-        "most": max(row["× SciPy"] for row in rows),
-        "× igraph": geometric_mean(igraph) if igraph else math.nan,
-        "same outcome": "{} of {}".format(*map(sum, zip(*same, strict=True))),
-    }
+def summary(name, groups):
+    """Each group of rows counts alike, however many it has."""
+    rows = [row for group in groups for row in group]
+    found = {"cells": name, "count": len(rows), "least": min(row["× SciPy"] for row in rows)}
+    for column in rows[0]:
+        if column.startswith("×"):
+            timed = [[row[column] for row in group if not math.isnan(row[column])] for group in groups]
+            means = [geometric_mean(values) for values in timed if values]
+            found[column] = geometric_mean(means) if means else math.nan
+        elif column.startswith("same"):
+            counts = [map(int, row[column].split(" of ")) for row in rows]
+            found[column] = "{} of {}".format(*map(sum, zip(*counts, strict=True)))
+    return found
 
 
 def plot(by_size, path):
@@ -49,34 +57,43 @@ def plot(by_size, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=SECTIONS)
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--old", metavar="PYTHON")
     parser.add_argument("--seed", type=int, default=0, help="from which the cells are drawn")
     parser.add_argument("--largest", type=float, default=1e6, help="n")
     parser.add_argument("--plot", help="where to save the plot of time against n")
     arguments = parser.parse_args()
-    if unknown := set(arguments.sections) - set(SECTIONS):
+    if unknown := set(arguments.sections) - set(SECTIONS.split()):
         parser.error(f"no such section: {unknown.pop()}")
-    sizes = [n for n in cells.SIZES if n <= arguments.largest]
-    fixed = [cell for cell in cells.FIXED if cell.model.n <= arguments.largest]
-    million = [cells.MILLION] * (arguments.largest >= 1e6)
+    quick, old = arguments.quick, arguments.old
+    largest = int(min(arguments.largest, 1e5) if quick else arguments.largest)
+    sizes = [n for n in cells.SIZES if n <= largest]
+    fixed = [cell for cell in cells.FIXED if cell.model.n <= largest]
+    million = [cells.MILLION] * (largest >= 1e6)
     others = {
-        "million": ("A million vertices", whole.trials(million)),
+        "million": ("A million vertices", whole.trials([cells.MILLION], old, quick)),
+        "memory": ("Memory at a million vertices", whole.memory(cells.MILLION, old)),
+        "starter": ("The starter study", whole.starter(old)),
         "interfaces": ("Interfaces", whole.interfaces(fixed)),
         "estimators": ("Other estimators, ms a trial", whole.estimators(sizes)),
+        "operator": ("A user's power iteration", operators.power_iterations(largest)),
+        "building": ("Building graphs", operators.building(largest)),
         "sampling": ("Sampling", parts.sampling(fixed)),
         "solvers": ("Eigenvectors", parts.solvers(fixed)),
         "ceiling": ("The ceiling", parts.ceiling(fixed + million)),
     }
-    for section in arguments.sections or SECTIONS:
+    every = [section for section in SECTIONS.split() if million or section not in ("million", "memory")]
+    for section in arguments.sections or (QUICK if quick else every):
         if section == "fixed":
-            table("Geometric mean", [summary("fixed", table("Fixed cells", whole.trials(fixed)))])
+            rows = table("Fixed cells", whole.trials(fixed, old, quick))
+            table("Geometric mean", [summary("fixed", [rows])])
         elif section == "drawn":
-            rows = table("Drawn cells", whole.trials(cells.drawn(arguments.seed, sizes)))
+            drawn = cells.drawn(arguments.seed, sizes, 10**5 if quick else 10**6)
+            rows = table("Drawn cells", whole.trials(drawn, old, quick))
             by_size = {n: [row for row in rows if row["model"].n == n] for n in sizes}
-            means = [summary(f"n={n:,}", some) for n, some in by_size.items()]
-            # Each size counts alike, however many cells it has.
-            overall = summary("all", rows) | {"× SciPy": geometric_mean(mean["× SciPy"] for mean in means)}
-            table("Geometric means", [*means, overall])
+            means = [summary(f"n={n:,}", [some]) for n, some in by_size.items()]
+            table("Geometric means", [*means, summary("all", by_size.values())])
             if arguments.plot:
                 plot(by_size, arguments.plot)
         else:

@@ -22,10 +22,10 @@ def warm_seconds(call, budget=BUDGET, least=1):
     return seconds(call, budget, least)
 
 
-def side_by_side(calls, budget=BUDGET):
-    """The mean processor time of each call(i). They take turns, so a machine whose speed drifts favours none."""
+def side_by_side(calls, budget=BUDGET, least=1):
+    """The mean processor time of each call(i). They take turns, so that a drifting machine favours none."""
     totals, rounds = np.zeros(len(calls)), 0
-    while not rounds or totals.sum() < budget * len(calls):
+    while rounds < least or totals.sum() < budget * len(calls):
         for place, call in enumerate(calls):
             start = process_time()
             call(rounds)

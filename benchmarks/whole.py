@@ -2,15 +2,20 @@
 
 import json
 import math
+import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 import overhead
 from baselines import Baseline, Listed, community_sizes
-from timing import BUDGET, seconds, warm_seconds
+from releases import Release
+from timing import BUDGET, seconds, side_by_side, warm_seconds
 
 import planted
+from planted.estimators.spectral.procedure import request_for
+from planted.graphs.eigenvectors import eigenvectors
 from planted.metrics.matching import count_errors
 
 IGRAPH_UP_TO = 3 * 10**6  # pairs. Past it a trial with igraph takes minutes
@@ -36,13 +41,28 @@ def simulated(model, estimator):
     return seconds(lambda _: planted.simulate(model, [estimator], trials=trials, progress=False), 0) / trials
 
 
-def fastest_scipy(cell):
+def fastest_scipy(cell, budget=BUDGET):
     """The storage and the size of ARPACK's basis that do best on this cell."""
     model = cell.model
     density = pairs(model) / math.comb(model.n, 2)
     storages = ["coo", "csr"] * (density < 0.3 or model.n <= 1000) + ["dense"] * (density > 0.03)
     variants = [Baseline(model, cell.plan, storage, ncv) for storage in storages for ncv in (None, 10)]
-    return min(variants, key=lambda v: seconds(lambda i: v.trial(np.random.default_rng(i)), BUDGET / 4))
+    return variants[np.argmin(side_by_side([trial_of(variant) for variant in variants], budget / 4))]
+
+
+def trial_of(baseline):
+    return lambda number: baseline.trial(np.random.default_rng(number))
+
+
+def our_tolerance(cell):
+    """The largest residual, relative to its eigenvalue, that our solver leaves on a graph of this cell."""
+    graph, residuals = cell.model.sample()[0], []
+    for encoding in filter(lambda each: each.coefficients.any(), cell.plan.encodings):
+        vectors = eigenvectors(graph, [request_for(encoding)[0]]).T.astype(float)
+        products = graph.operator(encoding.present, encoding.absent) @ vectors
+        values = (vectors * products).sum(axis=0)
+        residuals.extend(np.linalg.norm(products - vectors * values, axis=0) / abs(values))
+    return min(max(residuals), 1e-3)
 
 
 def agreement(cell, baseline):
@@ -56,26 +76,85 @@ def agreement(cell, baseline):
     return sum(same), len(same)
 
 
-def trials(cells):
-    for cell in cells:
-        model, rng, scipy = cell.model, np.random.default_rng(0), fastest_scipy(cell)
-        ours = simulated(model, {"name": cell.estimator, **cell.options})
-        theirs = seconds(lambda _, b=scipy, r=rng: b.trial(r), least=least_trials(model))
-        igraph = math.nan
-        if pairs(model) <= IGRAPH_UP_TO:
-            baseline = Baseline(model, cell.plan, "igraph")
-            igraph = seconds(lambda _, b=baseline, r=rng: b.trial(r))
+def trials(cells, old=None, quick=False):
+    """`old` is the interpreter of another release. A `quick` run is shorter, and leaves igraph out."""
+    with ExitStack() as stack:
+        releases = [stack.enter_context(Release(python)) for python in (sys.executable, old) if python]
+        for release in releases:  # so that no cell is charged for loading the kernels of large graphs
+            release.simulate(planted.PDS(20_000, 0.25, 12, 10), "spectral-one", 1)
+        for cell in cells:
+            yield _trials(cell, releases, quick)
+
+
+def _trials(cell, releases, quick):
+    """The contestants take turns. SciPy runs at the usual tolerance, and again at the one that we reach."""
+    model, estimator = cell.model, {"name": cell.estimator, **cell.options}
+    budget, rounds = (BUDGET / 4, 1 if model.n >= 10**5 else 2) if quick else (BUDGET / 2, 2)
+    scipy, tolerance = fastest_scipy(cell, budget), our_tolerance(cell)
+    baselines = [
+        scipy,
+        *(Baseline(model, cell.plan, scipy.storage, ncv, tolerance) for ncv in (scipy.ncv, 32)),
+    ]
+    count = least = 1 if quick else least_trials(model) // 2
+    if model.n < 10**6:
+        pilots = [release.simulate(model, estimator, 1, seed=99) for release in releases]
+        if pilots[0]["seconds"] < budget:
+            count = max(least, round(BUDGET / releases[0].simulate(model, estimator, 20, seed=98)["seconds"]))
+    runs, theirs = [], []
+    for seed in range(rounds):
+        runs.append([release.simulate(model, estimator, count, seed) for release in releases])
+        calls = [lambda i, b=b, s=seed: trial_of(b)([s, i]) for b in baselines]
+        theirs.append(side_by_side(calls, budget, least))
+    ours, *before = np.mean([[run["seconds"] for run in each] for each in runs], axis=0)
+    usual, *accurate = np.mean(theirs, axis=0)
+    igraph = math.nan
+    if pairs(model) <= IGRAPH_UP_TO and not quick:
+        (igraph,) = side_by_side([trial_of(Baseline(model, cell.plan, "igraph"))])
+    row = {
+        "model": model,
+        "estimator": cell.estimator,
+        "kind": cell.kind,
+        "ours, ms": 1e3 * ours,
+        "SciPy, ms": 1e3 * usual,
+        "igraph, ms": 1e3 * igraph,
+        "× SciPy": usual / ours,
+        "× accurate SciPy": min(accurate) / ours,
+        "× igraph": igraph / ours,
+        "same outcome": "{} of {}".format(*agreement(cell, scipy)),
+    }
+    if before:
+        same = [a == b for new, old in runs for a, b in zip(new["answers"], old["answers"], strict=True)]
+        row |= {"× old": before[0] / ours, "same as old": f"{sum(same)} of {len(same)}"}
+    return row
+
+
+def memory(cell, old):
+    """One trial in a new process."""
+    for name, python in _interpreters(old):
+        with Release(python) as release:
+            run = release.simulate(cell.model, cell.estimator, 1)
         yield {
-            "model": model,
-            "estimator": cell.estimator,
-            "kind": cell.kind,
-            "ours, ms": 1e3 * ours,
-            "SciPy, ms": 1e3 * theirs,
-            "igraph, ms": 1e3 * igraph,
-            "× SciPy": theirs / ours,
-            "× igraph": igraph / ours,
-            "same outcome": "{} of {}".format(*agreement(cell, scipy)),
+            "release": name,
+            "GB": run["bytes"] / 1e9,
+            "seconds": run["seconds"],
+            "answer": run["answers"][0],
         }
+
+
+def starter(old):
+    for name, python in _interpreters(old):
+        (cold, cold_work), (warm, warm_work) = Release(python).starter()
+        yield {
+            "release": name,
+            "new, s": cold,
+            "new, CPU-s": cold_work,
+            "again, s": warm,
+            "again, CPU-s": warm_work,
+        }
+
+
+def _interpreters(old):
+    return [("this", sys.executable)] + [("old", old)] * bool(old)
 
 
 def interfaces(cells):
