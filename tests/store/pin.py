@@ -54,13 +54,13 @@ def walk(graph, model, rng):
 def cells():
     """Each with its trials: transitions, weak and strong signals, edges, sparse, dense and large."""
     for signal in (0.3, 0.65, 1.5):
-        yield from ((PDS(n, 0.25, b=2, signal=signal), 100) for n in (80, 1000))
+        yield from ((PDS(n, 0.4, b=2, signal=signal), 100) for n in (100, 1000))
         yield CPDS(1000, 0.25, 100, q=0.4, signal=signal, side="above"), 100
         yield CPDS(100, 0.4, p=0.9, q=0.1, signal=signal), 100
         yield CSBM(1000, 0.5, p1=0.9, p2=0.1, q=0.5, signal=1.4 * signal), 100
         yield CSBM(600, THIRDS, P=0.15 + 0.7 * np.eye(3), signal=signal), 40
         yield SBM(500, 0.5, b=2, signal=signal), 100
-        yield CPDS(100, 0.4, t_present=20, p=0.9, q=0.1, signal=0.2 + signal), 50
+        yield CPDS(100, 0.4, t_present=5 * signal, t_absent=2, p=0.9, q=0.1), 50
         yield from ((Submatrix(n, 0.25, signal=signal), 30) for n in (80, 400))
     yield from ((PDS(1000, 0.25, a, b), 50) for a, b in ((0, 4), (3.5, 0), (9, 30), (5, 5), (0, 12)))
     yield from (
