@@ -67,14 +67,14 @@ def test_on_a_tree_the_beliefs_counts_and_entropy_are_those_of_enumeration(seed,
 
 
 @seeded
-@given(seeds, st.booleans(), st.sampled_from(["tied", "inside", "free"]))
-def test_the_gain_of_a_merger_is_what_counting_afresh_gives(seed, corrected, loosest):
+@given(seeds, st.booleans(), st.booleans())
+def test_the_gain_of_a_merger_is_what_counting_afresh_gives(seed, corrected, free):
     rng, n, k = np.random.default_rng(seed), 60, 4
     labels, (u, v) = rng.integers(0, k, n), rng.integers(0, n, (2, 3000))
     rates = rng.random((2, k, k))
     kept, same = rng.random((2, u.size)) < rates[:, labels[u], labels[v]] ** 2
     seen = Observations.of(Graph.from_pairs(n, u[kept], v[kept], same[kept], repeats=True), np.arange(n))
-    form = Form(True, corrected, loosest)
+    form = Form(True, corrected, free)
     found = Beliefs(seen, form, labels, k).partition
     for r, s in combinations(range(k), 2):
         joined = np.unique(np.where(np.arange(k) == s, r, np.arange(k)), return_inverse=True)[1][labels]

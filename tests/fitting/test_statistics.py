@@ -93,6 +93,16 @@ def test_it_beats_spectral_clustering_on_untidy_graphs(name):
     assert misplaced(fit(graph, k).labels, truth) < misplaced(theirs, truth)
 
 
+def test_items_that_are_hard_to_recognise_stay_in_their_large_community():
+    rng, n = np.random.default_rng(0), 400
+    truth, clarity = rng.choice(3, n, p=[0.7, 0.2, 0.1]), np.where(rng.random(n) < 0.25, 0.4, 1)
+    u, v = from_chances(rng, np.full((n, n), 0.15)).present.ends().T
+    chance = 0.05 + 0.85 * (truth[u] == truth[v]) * clarity[u] * clarity[v]
+    found = fit(Graph.from_pairs(n, u, v, rng.random(u.size) < chance), 3)
+    assert found.summary()["unclear_vertices"]
+    assert misplaced(found.labels, truth) < 20  # of 100 hard items
+
+
 def test_who_was_shown_together_is_not_taken_for_a_community():
     rng, n = np.random.default_rng(0), 300
     truth, day = rng.integers(0, 2, (2, n))

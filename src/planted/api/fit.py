@@ -156,6 +156,7 @@ class Fit:
                 "pairs": found.pairs.ties if found.form.pairs else None,
                 "answers": found.answers and found.answers.ties,
             },
+            "unclear_vertices": not (found.form.pairs or found.form.free),
             "consistency": self._seen.consistency if self._seen.has_repeats else None,
             "sizes": np.bincount(self.labels, minlength=self.k).tolist(),
             "shares": model.shares.tolist(),

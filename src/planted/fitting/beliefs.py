@@ -88,14 +88,13 @@ class Beliefs:
         found, logs, rates = self.partition, np.zeros((3, self.k, self.k)), np.zeros((self.k, self.k))
         # Communities that explain nothing yet are left free to, or they would never grow.
         flat = all(part.ties == "flat" for part in found.parts)
-        ties = self.form.loosest if flat else None
         if self.form.pairs:
-            rates = found.pairs.rates(ties)[0]
+            rates = found.pairs.rates(found.pairs.loosest if flat else None)[0]
             if odds:
                 rates = rates / np.maximum(1 - rates, 1e-3)
             logs[0] = np.log(rates)
         if found.answers:
-            logs[1:] = np.log(found.answers.rates(ties))
+            logs[1:] = np.log(found.answers.rates(found.answers.loosest if flat else None))
         return np.log(found.sizes + 0.5), logs, rates
 
     def _sweep(
@@ -116,7 +115,9 @@ class Beliefs:
         counts = counts.reshape(k, k, 4).transpose(2, 0, 1)[:3] + np.tensordot(weights[:kinds].T, joint, 1)
         counts = counts + counts.transpose(0, 2, 1)
         exposure = np.maximum(np.outer(moments[1], moments[1]) - moments[2:], 0)
-        pairs = Blocks(counts[:1], exposure, self.form.loosest)
-        answers = Blocks(counts[1:], counts[1] + counts[2], self.form.loosest) if self.seen.censored else None
+        pairs = Blocks(counts[:1], exposure, self.form.loosest[0])
+        answers = (
+            Blocks(counts[1:], counts[1] + counts[2], self.form.loosest[1]) if self.seen.censored else None
+        )
         entropy -= float((joint * exponents).sum())
         return Partition(self.form, self.labels.copy(), moments[0], pairs, answers, entropy), moved

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from planted.arrays import Floats
 
 #: One rate for all; one inside communities and one between; one inside each and one between; no ties.
 Ties = Literal["flat", "tied", "inside", "free"]
+TIES: tuple[Ties, ...] = get_args(Ties)
 PRIOR = 0.2  # the events, at the overall rate, that are added to a block so that no rate is 0
 TINY = 1e-300
 

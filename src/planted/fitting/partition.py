@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from planted.arrays import Array, Floats
-from planted.fitting.blocks import TINY, Blocks, Ties
+from planted.fitting.blocks import TIES, TINY, Blocks, Ties
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,18 @@ class Form:
     pairs: bool
     #: Whether it takes each vertex's number of pairs as given: the degree correction of Karrer and Newman.
     corrected: bool = False
-    #: The fewest ties between blocks that it may have.
-    loosest: Ties = "free"
+    #: Whether it may do without ties between blocks.
+    free: bool = True
+
+    @property
+    def loosest(self) -> tuple[Ties, Ties]:
+        """The fewest ties allowed, for the pairs and for the answers. Small communities are denser."""
+        return ("free", "free") if self.free else ("inside", "tied")
+
+    def allows(self, pairs: Blocks, answers: Blocks | None) -> bool:
+        """Whether the best ties of these blocks are among its own."""
+        parts = zip((self.pairs and pairs, answers), self.loosest, strict=True)
+        return all(TIES.index(part.ties) <= TIES.index(loosest) for part, loosest in parts if part)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +61,13 @@ class Partition:
         It is the Bethe approximation to the likelihood over all labellings, less the cost of the parameters.
         """
         named = float(_spread(self.sizes).sum() - _spread(self.sizes.sum()))
-        return sum(part.score for part in self.parts) + named + self.entropy - self._cost(self.k)
+        return sum(part.score for part in self.parts) + named + self.entropy - self.cost(self.k)
 
     @property
     def structured(self) -> bool:
         return self.k > 1 and self.score > 0
 
-    def _cost(self, k: int) -> float:
+    def cost(self, k: int) -> float:
         """Of the shares: each is known to about the square root of its community's size."""
         return (k - 1) * math.log(max(self.labels.size / (2 * max(k, 1)), 1.5)) / 2
 
@@ -67,7 +77,7 @@ class Partition:
         own = _spread(self.sizes)
         gains: Floats = _spread(self.sizes + self.sizes[:, None]) - own - own[:, None]
         gains += sum(part.scores_if_merged() - part.score for part in self.parts)
-        gains += self._cost(self.k) - self._cost(self.k - 1)
+        gains += self.cost(self.k) - self.cost(self.k - 1)
         np.fill_diagonal(gains, -np.inf)
         return gains
 

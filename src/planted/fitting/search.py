@@ -70,13 +70,14 @@ class Search:
         return twin
 
     def _is_clear(self, climbed: Partition, found: Partition) -> bool:
-        """Whether there is no more to find: the model fits, and no two communities could be one.
-
-        A small graph must leave little doubt too, since it fits more easily and costs little to search.
-        """
-        if climbed.k != found.k or (self.seen.pairs < SMALL and found.entropy > self.seen.n / 50):
+        """Whether there is no more to find: the model fits, and no two communities could be one."""
+        if climbed.k != found.k or not self.is_sure(found):
             return False
         return bool(climbed.merge_gains.max() < 0) and self.fits(climbed)
+
+    def is_sure(self, found: Partition) -> bool:
+        """A small graph must leave little doubt, since it fits more easily and costs little to search."""
+        return self.seen.pairs >= SMALL or found.entropy < self.seen.n / 50
 
     def fits(self, found: Partition) -> bool:
         ratio, error = dispersion(self.seen, found)

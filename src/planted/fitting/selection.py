@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from planted.fitting.blocks import Ties
+from planted.fitting.clarity import with_clarity
 from planted.fitting.dispersion import degrees_vary, uneven_degrees_score
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
@@ -39,33 +39,43 @@ def select(
         return seen, _corrected_if_needed(search, found)
     if not seen.censored:
         return seen, _with_pairs(search)
-    found = _best(search, ANSWERS)
+    found = search.best(ANSWERS)
     # With k given, communities that the answers cannot tell apart may differ in their pairs.
-    if found.structured and not _pairs_differ(search, found) and found.merge_gains.max() < 0:
-        return seen, found
-    joint = _with_pairs(search, found)
-    return seen, joint if _adds_to(joint, found) else found
+    if not found.structured or _pairs_differ(search, found) or found.merge_gains.max() > 0:
+        joint = _with_pairs(search, found)
+        if _adds_to(joint, found):
+            return seen, joint
+    return seen, _with_answers(search, found)
 
 
-def _best(search: Search, form: Form, *hints: Partition) -> Partition:
-    """With whatever ties fit best, unless the model is wrong even so, and more ties do nearly as well.
+def _tied(search: Search, found: Partition, *hints: Partition) -> Partition:
+    """The best fit whose blocks between communities are all alike."""
+    form = replace(found.form, free=False)
+    return replace(found, form=form) if form.allows(found.pairs, found.answers) else search.best(form, hints)
 
-    Loose blocks then spend communities on what the model lacks, such as items that are like nothing else.
-    """
-    found = search.best(form, hints)
-    loosest: Ties = "inside" if form.pairs else "tied"
-    if all(part.ties in ("flat", "tied", loosest) for part in found.parts) or search.fits(found):
+
+def _is_doubted(search: Search, found: Partition, tied: Partition) -> bool:
+    """A wrong model spends its untied blocks on what it lacks, such as items that are like nothing else."""
+    return found.score < DOUBT * tied.score and not search.fits(found)
+
+
+def _with_answers(search: Search, found: Partition) -> Partition:
+    """With some vertices less clear than others, if that is likelier or the blocks are in doubt."""
+    if not found.structured or (search.is_sure(found) and search.fits(found)):
         return found
-    tied = search.best(replace(form, loosest=loosest), hints)
-    if not tied.structured or found.score > DOUBT * tied.score:
+    tied = _tied(search, found)
+    if not tied.structured:
         return found
-    # Communities that are in place can be told apart better by their own rates of answers.
-    return tied if form.pairs else search.propagated(form, tied.labels, tied.k)
+    refined, score = with_clarity(search.seen, tied, search.tick)
+    return refined if score > found.score or _is_doubted(search, found, tied) else found
 
 
 def _with_pairs(search: Search, *hints: Partition) -> Partition:
     """With degree correction, unless the communities account for the degrees."""
-    seen, corrected = search.seen, _best(search, CORRECTED, *hints)
+    seen, corrected = search.seen, search.best(CORRECTED, hints)
+    if corrected.structured and not search.fits(corrected):
+        tied = _tied(search, corrected, *hints)
+        corrected = tied if _is_doubted(search, corrected, tied) else corrected
     if not corrected.structured and (uneven := uneven_degrees_score(seen)) > 1:
         # Degrees alone may show a community. Enough communities would mimic any degrees, so two are tried.
         plain = search.given(search.k or 2).best(PLAIN)

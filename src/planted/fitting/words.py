@@ -62,6 +62,8 @@ def _model(facts: Facts) -> str:
         )
         corrected = ", once each vertex's degree is allowed for" if facts["degree_corrected"] else ""
         said.append(f"{subject} {_TIES[pairs]}{corrected}.")
+    if facts["unclear_vertices"]:
+        said.append("Some vertices get less clear answers than others, which their probabilities allow for.")
     if facts["consistency"]:
         worth = 2 / (1 + facts["consistency"])
         said.append(f"Answers about one pair tend to agree, so two of them count as {worth:.2f}.")
