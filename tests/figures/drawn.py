@@ -12,18 +12,24 @@ from planted.figures import study as figures
 MINE = """\
 import numpy as np
 
+import planted
+
 
 def first(graph, model, rng, **options):
     degrees = np.asarray(graph.to_matrices()[0].sum(axis=1)).ravel()
-    return (np.argsort(np.argsort(-degrees)) >= model.K).astype(int)
+    return (np.argsort(np.argsort(-degrees)) >= (model.K if model.planted else model.n // 2)).astype(int)
 
 
 def second(graph, model, rng, **options):
     return first(graph, model, rng)
 
 
-def nothing(graph, model, rng, **options):
-    return None
+def stuck(graph, model, rng):
+    raise planted.NotConverged("it gave up")
+
+
+def guess(graph, model, rng, **options):
+    return rng.integers(2, size=model.n)
 """
 
 

@@ -36,9 +36,9 @@ class Along(Figure):
         if not self.shows_searches:
             require_fixed_cells(self.name, study)
         names = [*sweeps.swept(study), *sweeps.options(study, self.labels(study))]
+        names = [*names, *["signal"] * sweeps.has_signal(study)] if sweeps.fixed_cells(study) else []
         searched = sweeps.searched(study) * self.shows_searches
-        signal = ["signal"] * (sweeps.has_signal(study) and sweeps.fixed_cells(study))
-        require_among(self.x, list(dict.fromkeys([*names, *searched, *signal])))
+        require_among(self.x, list(dict.fromkeys([*names, *searched])))
         names = ["estimator", "n", *sweeps.swept(study), *sweeps.swept(study, searching=True)]
         require_among(self.lines, list(dict.fromkeys(names)))
         if self.lines and self.lines == self.x:

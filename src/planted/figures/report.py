@@ -115,7 +115,7 @@ def _section(folder: Path) -> dict[str, Any]:
 
 def _provenance(values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in values.items():
-        if name != "study":
+        if name not in ("study", "rows"):
             yield name.replace("_", " "), _plain(value)
 
 

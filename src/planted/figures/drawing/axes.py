@@ -62,7 +62,7 @@ class Axis:
             set_logarithmic(ax, which, self.ticks[-1] / self.ticks[0])
         else:
             whole = bool(np.all(self.ticks % 1 == 0))
-            axis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
+            axis.set_major_locator(ticker.MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
             axis.set_major_formatter("{x:g}")
         if self.name == "n" and len(self.ticks) <= 4:
             axis.set_ticks(self.ticks, list(map(value_text, self.ticks.tolist())))

@@ -44,7 +44,9 @@ def save(sheet: Sheet, stem: Path, title: str, caption: str = "") -> dict[str, A
         "reading": reading,
         "table": {"title": sheet.table_title, **sheet.table.to_dict("split", index=False)},
         "size": sheet.figure.get_size_inches().tolist(),
-        "picture": _webp(picture, picture.width * 2 // 3),
+        # The report has the heading as text, so its picture starts below that.
+        "shown": [picture.width / DPI, picture.height / DPI - sheet.heading],
+        "picture": _webp(picture.crop((0, round(sheet.heading * DPI), *picture.size)), picture.width * 2 // 3),
         "thumbnail": _webp(picture.crop(_extent(sheet)), 480),
         "panels": panels,
         "cards": sheet.cards.to_dict("split", index=False),
@@ -67,9 +69,10 @@ def _marks(panel: Panel, sheet: Sheet) -> dict[str, Any]:
 
     x, y, rows, lines = zip(*panel.marks, strict=True)
     left, bottom, width, height = ax.get_position().bounds
+    shown = 1 - sheet.heading / sheet.figure.get_figheight()
     found = {
         "title": ax.get_title().replace("\n", " ").replace(r"\$", "$"),
-        "box": np.round([left, 1 - bottom - height, width, height], 5).tolist(),
+        "box": np.round([left, 1 - (bottom + height) / shown, width, height / shown], 5).tolist(),
         "marks": list(
             zip(*shares(x, y), sheet.cards.index.get_indexer(pd.Index(rows)).tolist(), lines, strict=True)
         ),

@@ -81,6 +81,7 @@ class Sheet:
         if title is not None:
             top = self._write(title, top, FontProperties(size=1.125 * rcParams["font.size"], weight="bold"))
             top = self._write(self.setting, top, FontProperties(size="small")) + _GAP / 2
+        self.heading = top - _EDGE  # its height
         top = self._grid(axes, top)
         top = self._key(self._colour_bar(top))
         height = math.ceil((top + _EDGE) * 50) / 50
@@ -128,7 +129,7 @@ class Sheet:
         height = min(inner * self.aspect, _TALLEST)
         for row in rows:
             for ax in row:
-                ax.title.set_text(_fitted(ax.title, inner + right / 2))
+                ax.title.set_text(_fitted(ax.title, inner))
                 ax.set_position((0, 0, inner / self.figure.get_figwidth(), height))
                 if not same_x or ax is axes[0]:
                     self._thin_ticks(ax)

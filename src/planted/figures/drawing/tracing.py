@@ -65,8 +65,10 @@ def crossings(x: Floats, values: Floats) -> Floats:
     before, after = values[:-1], values[1:]
     passes = np.sign(before) * np.sign(after) < 0
     between = x[:-1][passes] + np.diff(x)[passes] * before[passes] / (before[passes] - after[passes])
-    touched = x[values == 0]
-    return np.sort(np.concatenate([between, touched if len(touched) < 3 else []]))
+    # A function of a rounded number can stay at 0 for a while. One that is always 0 crosses nowhere.
+    zeros = np.flatnonzero(values == 0)
+    runs = np.split(zeros, np.flatnonzero(np.diff(zeros) > 1) + 1) if 0 < len(zeros) < len(x) else []
+    return np.sort([*between, *(x[run[[0, -1]]].mean() for run in runs)])
 
 
 def _corner(dimensions: int) -> Array:

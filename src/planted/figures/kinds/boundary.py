@@ -97,7 +97,7 @@ class Boundary(Figure):
             names = [
                 name for name in layout.by_length(scene, typed, list(typed.columns)) if name != self.lines
             ]
-            along = next((name for name in names if name != "n" and typed[name].notna().all()), "n")
+            along = next((name for name in names if name != "n" and typed[name].notna().all()), _any(scene, part))
             usual = tuple(getattr(scene.model, "axes", ()))
             found.setdefault(usual if {along, searched} == set(usual) else (along, searched), []).extend(
                 part.index
@@ -124,6 +124,11 @@ def boundary(
     return panel.ax
 
 
+def _any(scene: Scene, searches: DataFrame) -> str:
+    """A column to put searches along where nothing is swept: n, unless that is what they search on."""
+    return [*scene.columns(searches), "model"][0]
+
+
 def _layout(scene: Scene, rows: DataFrame, axes: tuple[str, str], by: str | None) -> layout.Layout:
     """What is on no axis and in no line's name gets panels. The two sides of a plane share theirs."""
     rows = scene.named(rows, axes).assign(**{_ALONG: ""})
@@ -137,7 +142,7 @@ def _layout(scene: Scene, rows: DataFrame, axes: tuple[str, str], by: str | None
         others = [name for name in layout.by_length(scene, typed, swept) if name not in ("n", by)]
         searched = part[table.SEARCHED].iloc[0]
         fixed = [axis for axis in axes if axis != searched and scene.is_typed(part, axis)]
-        along = [*given, *fixed, *others, "n"][0]
+        along = [*given, *fixed, *others, _any(scene, part)][0]
         rows.loc[part.index, _ALONG] = along
         for name in typed.columns:
             if name in given or layout.follows(scene, part, typed[name], along):

@@ -105,29 +105,26 @@ class Diagram(Figure):
 
     def _describe(self, sheet: Sheet, scene: Scene, laid: Layout, page: Page) -> None:
         """For a rate, the cells above 1/2, between those that surely are and those that may be."""
-        measure, texts = scene.measure(self.show), []
+        measure, places = scene.measure(self.show), laid.facets.loc[page.rows.index]
         sheet.explained["heat"] = "In a heat map, each cell's colour is what was measured there."
-        for _, rows in page.panels:
-            if self.show == "success_rate":
-                cells = [
-                    int((rows[name] > 0.5).sum()) for name in (measure.column, measure.low, measure.high)
-                ]
-                texts.append("{:,} ({:,} to {:,}) of {:,}".format(*cells, len(rows)))
-            else:
-                texts.append(measure.text(rows.sort_values(measure.column, na_position="first")[-1:])[0])
-        firsts = page.rows.loc[[rows.index[0] for _, rows in page.panels]]
-        sheet.table, places = digest.pivot(scene, firsts, texts, places=laid.facets)
-        sheet.table_title = (
-            "The number of cells where most trials succeed"
-            if self.show == "success_rate"
-            else f"The largest {measure.label}"
-        )
-        sheet.result = digest.sentence(sheet.table_title, sheet.table, places)
-        if self.show == "success_rate":
+        parts = [rows for _, rows in page.panels]
+        if self.show != "success_rate":
+            texts = [measure.text(rows.sort_values(self.show, na_position="first")[-1:])[0] for rows in parts]
+            sheet.table_title = f"The largest {measure.label}"
+        else:
+            if measure.exact and 0 < (above := page.rows["signal"] > 1).mean() < 1:
+                places[digest.CELLS] = above.map({False: "signal at most 1", True: "signal over 1"})
+                parts = [part for rows in parts for part in table.groups(rows, [above])]
+            counts = ([*(measure.of(rows) > 0.5).sum(axis=1), len(rows)] for rows in parts)
+            texts = ["{:,} ({:,} to {:,}) of {:,}".format(*each) for each in counts]
+            sheet.table_title = "The number of cells where most trials succeed"
             sheet.explained["cells"] = (
-                "A count of cells is followed by the counts whose 95% intervals lie wholly, and "
-                "partly, above 1/2."
+                "A count of cells where most trials succeed is followed by the counts whose 95% intervals "
+                "lie wholly, and partly, above 1/2."
             )
+        firsts = page.rows.loc[[rows.index[0] for rows in parts]]
+        sheet.table, columns = digest.pivot(scene, firsts, texts, places=places)
+        sheet.result = digest.sentence(sheet.table_title, sheet.table, columns)
 
 
 def diagram(

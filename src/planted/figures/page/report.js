@@ -110,7 +110,7 @@ function addPanel(figure, cards, panel) {
   figure.querySelector(".picture").append(box);
   const cells = panel.edges ? (panel.edges[0].length - 1) * (panel.edges[1].length - 1) : 0;
   const marks = panel.marks.map(([x, y, row, line], i) => {
-    return { x, y, row, line, box: i < cells && [...between(panel.edges[0], x), ...between(panel.edges[1], y)] };
+    return { x, y, row, line, box: i < cells ? [...between(panel.edges[0], x), ...between(panel.edges[1], y)] : null };
   });
   Object.assign(panel, { element: box, figure, cards, marks });
 

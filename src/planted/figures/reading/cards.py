@@ -18,7 +18,7 @@ from planted.figures.reading.words import chance, count, settings
 def headed(scene: Scene, rows: pd.DataFrame, facts: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     """Cards that name each row's estimator and parameters before the facts."""
     names = scene.columns(rows)
-    records = rows.to_dict("records")
+    records = rows.round({"signal": 4}).to_dict("records")
     heads = {
         "estimator": [_estimator(scene, row) for row in records],
         "parameters": [

@@ -11,7 +11,7 @@ from planted.figures.reading.table import BRANCH, CROSSING, SEARCHED, SERIES, gr
 from planted.figures.reading.words import estimate, listing, symbol, value_text
 from planted.trials.crossing import crossing
 
-BRANCHES = "branch"  # the heading for what tells grids apart
+BRANCHES, CELLS = "branch", "cells"  # the headings of places that are words, not values
 
 
 def pivot(
@@ -28,7 +28,7 @@ def pivot(
     places = places.assign(
         **{axis: rows[axis] for axis in axes if axis not in places and rows[axis].nunique() > 1}
     )
-    names = sorted(places.columns, key=lambda name: (name in axes, name != "n"))
+    names = sorted(places.columns, key=lambda name: (name in (*axes, CELLS), name != "n"))
     keys = [places[name] for name in names]
     if rows[BRANCH].nunique() > 1:
         names, keys = [BRANCHES, *names], [rows[BRANCH], *keys]
@@ -49,8 +49,8 @@ def sentence(lead: str, table: pd.DataFrame, places: int, row: int = -1) -> str:
     'Overlap at n = 500: 0.8 for bp and 0.7 for mine.'
     """
     cells = [(name, text) for name, text in zip(table.columns, table.iloc[row], strict=True)]
-    where = ", ".join(f"{name} = {text}" for name, text in cells[:places] if text and name != BRANCHES)
-    branch = "".join(f" ({text})" for name, text in cells[:places] if text and name == BRANCHES)
+    where = ", ".join(f"{name} = {text}" for name, text in cells[:places] if text and name not in (BRANCHES, CELLS))
+    branch = "".join(f" ({text})" for name, text in cells[:places] if text and name in (BRANCHES, CELLS))
     values = [f"{text} for {name}" for name, text in cells[places:] if text] or ["not measured"]
     return f"{lead[0].upper()}{lead[1:]}{f' at {where}' if where else ''}{branch}: {listing(values)}."
 

@@ -165,14 +165,17 @@ class Scene:
             found = rows[
                 [name for name in cell_columns(rows) if not self._results or name in self.study.swept]
             ]
+        for name in rows[SEARCHED].unique() if SEARCHED in rows else ():  # a crossing was measured
+            found = found.assign(**{name: found[name].mask(rows[SEARCHED] == name)}) if name in found else found
         return found[[name for name in found.columns if found[name].nunique() > 1]]
 
     def columns(self, rows: pd.DataFrame) -> list[str]:
         """Those that say where a row is. A search is not at its crossing, nor at what follows from that."""
         names = cell_columns(rows)
-        if CROSSING not in rows or not self.grids:
+        if SEARCHED not in rows:
             return names
-        return [name for name in names if any(name in self._typed[grid] for grid in rows[GRID].unique())]
+        given = (name for name in names if not (rows[SEARCHED] == name).all())
+        return [x for x in given if any(grid < 0 or x in self._typed[grid] for grid in rows[GRID].unique())]
 
     def is_typed(self, rows: pd.DataFrame, name: str) -> bool:
         """Whether the grids of these rows all give it outright."""
@@ -277,7 +280,7 @@ def scene_of(
     table.require(rows, "estimator", *columns)
     if results is None:
         rows = rows.reset_index(drop=True)
-    elif not (rows["trials"] == getattr(results, which)["trials"].reindex(rows.index)).all():
+    elif not _among(rows, getattr(results, which)):
         raise InputError(f"the table must be rows of results.{which}, under their own index")
     scene = Scene(rows if results is None else results.summary, style, results)
     if which == "boundary":
@@ -306,6 +309,11 @@ def on_axes(
         yield Panel(ax), scene, rows
         if title:
             ax.set_title(text.literal(title if isinstance(title, str) else scene.setting(rows)), wrap=True)
+
+
+def _among(rows: pd.DataFrame, whole: pd.DataFrame | None) -> bool:
+    names = [*cell_columns(rows), "estimator"]
+    return whole is not None and rows.index.isin(whole.index).all() and whole.loc[rows.index].reindex(columns=names).equals(rows[names])
 
 
 def _swept_options(rows: pd.DataFrame) -> list[str]:

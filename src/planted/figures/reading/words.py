@@ -81,9 +81,9 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * int(number != 1)}"
 
 
-def listing(parts: list[str], most: int = 3) -> str:
+def listing(parts: list[str], most: int = 4) -> str:
     """
-    >>> listing(["a", "b", "c"]), listing(["a", "b", "c", "d"])
+    >>> listing(["a", "b", "c"]), listing(["a", "b", "c", "d"], 3)
     ('a, b and c', 'a, b and c, among others')
     """
     *first, last = parts[:most]
