@@ -14,7 +14,11 @@ MODELS = [
     ("pds", {"n": [80, 120], "K": ["c*sqrt(n)"], "a": [8, 14, "6*b"], "b": [1, 2]}, "a"),
     ("cpds", {"n": [60, 100], "rho": [0.25, 0.5], "alpha": [0.5, 1], "p": [0.6, 0.8, 1], "q": [0, 0.3]}, "p"),
     ("cpds", {"n": [100], "rho": [0.25], "t": [8, 12, 20], "p": ["8/t"], "q": ["1/t"]}, "t"),
-    ("csbm", {"n": [80, 120], "rho": [0.4, 0.5], "t": [3, 9, 15], "p1": [0.7, 0.9], "p2": [0.8, "p1"], "q": [0.1]}, "t"),
+    (
+        "csbm",
+        {"n": [80, 120], "rho": [0.4, 0.5], "t": [3, 9, 15], "p1": [0.7, 0.9], "p2": [0.8, "p1"], "q": [0.1]},
+        "t",
+    ),
     ("sbm", {"n": [90, 120], "rho": [THREE], "Q": MATRICES}, "n"),
     ("sbm", {"n": [90, 120], "rho": [0.5], "Q": [[[9, 1], [1, 9]], [[5, 1], [1, 14]]]}, "n"),
     ("submatrix", {"n": [40, 60], "rho": [0.25, 0.5], "mu": [0.2, 1, 3]}, "mu"),
@@ -51,7 +55,12 @@ def odd_study(seed):
         grid = {name: values if name in swept else rng.choice(values) for name, values in choices.items()}
         if rng.random() < 0.25:
             ends = [x for x in choices[searched] if not isinstance(x, str)]
-            grid[searched] = {"find": rng.choice([0.5, 0.8]), "from": ends[0], "to": ends[-1], "within": ends[-1] / 5}
+            grid[searched] = {
+                "find": rng.choice([0.5, 0.8]),
+                "from": ends[0],
+                "to": ends[-1],
+                "within": ends[-1] / 5,
+            }
             study["trials"] = 40
         study["parameters"].append(grid)
     if "c*" in json.dumps(choices):
@@ -59,7 +68,9 @@ def odd_study(seed):
     ours = ["genie", "polished" if model in ("sbm", "submatrix") else "mle", "degree"]
     study["estimators"] = rng.sample(ours, 0 if isinstance(model, dict) else rng.choice([0, 1, 2]))
     for function in rng.sample(["first", "second", "guess"], rng.choice([1, 2]) - bool(study["estimators"])):
-        options = {name: rng.choice(OPTIONS[name]) for name in rng.sample(list(OPTIONS), rng.choice([0, 1, 1, 2]))}
+        options = {
+            name: rng.choice(OPTIONS[name]) for name in rng.sample(list(OPTIONS), rng.choice([0, 1, 1, 2]))
+        }
         label = rng.choice([function, f"{function}'s $HOME", f"<i>{function}, é", f"{ord(function[0])}"])
         study["estimators"].append({"use": f"mine.py:{function}", "label": label, **options})
     if rng.random() < 0.4:
@@ -84,4 +95,6 @@ def odd_figure(rng, study, kind):
         "style": {"overlays": ["threshold", "prediction", "forecast", "noise", "contour", "regions"]},
     }
     fields = kinds()[kind].model_fields
-    return {"kind": kind} | {key: value for key, value in keys.items() if key in fields and rng.random() < 0.6}
+    return {"kind": kind} | {
+        key: value for key, value in keys.items() if key in fields and rng.random() < 0.6
+    }

@@ -60,7 +60,10 @@ def test_one_analytic_curve_a_side_and_a_prediction_for_each_n(drawn):
 
 
 def test_against_the_signal_the_sides_have_panels_of_their_own(drawn):
-    assert [panel.ax.get_title().split("\n")[1] for panel in drawn[1].panels] == ["side = above", "side = below"]
+    assert [panel.ax.get_title().split("\n")[1] for panel in drawn[1].panels] == [
+        "side = above",
+        "side = below",
+    ]
 
 
 def test_the_data_and_the_table_have_the_intervals(results, drawn):

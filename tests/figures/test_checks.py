@@ -27,15 +27,27 @@ MISTAKES = [
     (CURVE, "{kind: curves, estimators: [ml]}", "labelled ml; did you mean mle?"),
     (CURVE, "{kind: curves, show: overlap}", "overlap is not among the study's metrics"),
     (CURVE, "{kind: curves, name: ../x}", "name: names files"),
-    (CURVE, "{kind: curves, name: x}, {kind: errors, name: x}", "figures[2]: an earlier figure is also named x"),
+    (
+        CURVE,
+        "{kind: curves, name: x}, {kind: errors, name: x}",
+        "figures[2]: an earlier figure is also named x",
+    ),
     (VERDICT, "{kind: errors}", "the verdict of mle has no labelling"),
     (VERDICT, "{kind: time}", "mle is a verdict that knows the truth"),
     (CURVE, "{kind: diagram}", "a diagram needs two swept"),
     (PLANE, "{kind: diagram, x: a}", "both x and y"),
     (CURVE, "{kind: difference}", "difference needs two estimators"),
-    (own("first, m: [1, 2]", "second, m: [3, 4]") + CELL, "{kind: difference, estimators: [first, second]}", "share no value"),
+    (
+        own("first, m: [1, 2]", "second, m: [3, 4]") + CELL,
+        "{kind: difference, estimators: [first, second]}",
+        "share no value",
+    ),
     (CURVE, "{kind: scaling}", "scaling needs sweeps of both n and signal"),
-    (SIZES.replace("trials: 4", "trials: {failures: 3, max: 9}"), "{kind: scaling}", "a fixed number of trials"),
+    (
+        SIZES.replace("trials: 4", "trials: {failures: 3, max: 9}"),
+        "{kind: scaling}",
+        "a fixed number of trials",
+    ),
     (CURVE, "{kind: uncensored}", "share n, rho, t·p and t·q"),
     (CURVE, "{kind: boundary}", "boundary needs a search"),
     (SEARCH, "{kind: boundary, x: b, y: rho}", "neither b nor rho moves with the search on signal"),
@@ -63,7 +75,11 @@ def test_a_mistake_is_named(tmp_path, study, figures, message):
     (path := tmp_path / "study.yaml").write_text(study + f"figures: [{figures}]" * bool(figures))
     with pytest.raises(InputError) as error:
         read_for_run([path])
-    assert str(error.value).startswith(f"{path}: ") and message in str(error.value) and "\n" not in str(error.value)
+    assert (
+        str(error.value).startswith(f"{path}: ")
+        and message in str(error.value)
+        and "\n" not in str(error.value)
+    )
 
 
 def test_the_schema_knows_each_kinds_keys():
@@ -73,7 +89,9 @@ def test_the_schema_knows_each_kinds_keys():
 
 
 def test_checking_loads_neither_matplotlib_nor_pandas(tmp_path):
-    (path := tmp_path / "study.yaml").write_text(SEARCH + "figures: [{kind: boundary, x: a, y: b}]\nstyle: {width: 4}")
+    (path := tmp_path / "study.yaml").write_text(
+        SEARCH + "figures: [{kind: boundary, x: a, y: b}]\nstyle: {width: 4}"
+    )
     code = "import sys, planted.figures.report; from planted.scheduling.settings import read_for_run; "
     code += "read_for_run(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()

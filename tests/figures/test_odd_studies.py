@@ -35,7 +35,10 @@ def accepted(rng, typed, study):
 def check(seed, folder, most_replays):
     (folder / "mine.py").write_text(MINE + SAMPLE)
     (folder / "odd.yaml").write_text(json.dumps(typed := odd_study(seed)))
-    results, rng = planted.run(folder / "odd.yaml", results=folder / "results", progress=False), random.Random(seed)
+    results, rng = (
+        planted.run(folder / "odd.yaml", results=folder / "results", progress=False),
+        random.Random(seed),
+    )
     cards = []
     for entry in accepted(rng, typed, results.study):
         print(entry)

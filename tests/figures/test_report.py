@@ -105,7 +105,10 @@ def press(page, *keys):
 
 def test_it_opens_with_an_overview_and_defines_its_terms(page):
     first, second = page.locator(".overview li").all()
-    assert first.locator("b").inner_text() == TITLE and first.locator("img").evaluate("x => x.naturalWidth") > 100
+    assert (
+        first.locator("b").inner_text() == TITLE
+        and first.locator("img").evaluate("x => x.naturalWidth") > 100
+    )
     assert second.locator("p").inner_text().startswith("The a of 50% success: ")
     assert STUDIES["my study"]["caption"] in page.inner_text("section")
     assert {"signal", "MLE", "f", "Δ₊"} <= set(page.locator(".terms dt").all_inner_texts())
@@ -124,7 +127,9 @@ def test_a_cells_card_and_its_command(page, results, folder, monkeypatch):
     (row,) = results["my study"].summary.query("10 < a < 11 and b == 2").itertuples()
     shown = card(page)
     assert page.inner_text("#where") == "my study/diagram" and shown["estimator"] == LABEL
-    assert shown["rate of exact recovery"] == f"{row.success_rate:.2f} ({row.ci_low:.2f} to {row.ci_high:.2f})"
+    assert (
+        shown["rate of exact recovery"] == f"{row.success_rate:.2f} ({row.ci_low:.2f} to {row.ci_high:.2f})"
+    )
     assert shown["successes"] == f"{row.successes} of 12"
     assert shown["predicted for the genie"] == f"{row.predicted:.3g}"
     assert shown["forecast for this estimator"] == f"{row.predicted_spectral:.3g}"
@@ -151,7 +156,16 @@ def test_the_keyboard_reaches_every_cell(page):
     for key in ["ArrowRight"] * 3 + ["ArrowUp"] + ["ArrowLeft"] * 3:
         press(page, key)
         seen.append(card(page).get("parameters", "blank"))
-    cells = ["4, b = 0.5", "31/3, b = 0.5", "20, b = 0.5", "30, b = 0.5", "30, b = 2", "blank", "31/3, b = 2", "4, b = 2"]
+    cells = [
+        "4, b = 0.5",
+        "31/3, b = 0.5",
+        "20, b = 0.5",
+        "30, b = 0.5",
+        "30, b = 2",
+        "blank",
+        "31/3, b = 2",
+        "4, b = 2",
+    ]
     assert all(cell in each for cell, each in zip(cells, seen, strict=True))
     press(page, "Enter")
     expect(page.locator("#copy")).to_be_focused()
@@ -178,14 +192,18 @@ def test_a_link_opens_its_figure_whose_markers_can_be_read(page, mailed, folder)
     panel(page, "versus/difference").focus()
     press(page, "ArrowRight")
     assert card(page)["estimator"] == "genie (oracle) − degree" and "a = 10," in card(page)["parameters"]
-    assert " to " in card(page)["difference"] and f"is {card(page)['difference']}, at a" in figure.inner_text()
+    assert (
+        " to " in card(page)["difference"] and f"is {card(page)['difference']}, at a" in figure.inner_text()
+    )
 
 
 def test_downloads_and_the_study_file(page, folder):
     section = page.locator('[id="my study"]')
     section.locator(".study summary").click()
     files = {"PDF": "figures/diagram.pdf", "CSV": "figures/diagram.csv", "LaTeX": "figures/diagram.tex"}
-    for name, path in (files | {"summary.csv": "summary.csv", "my study.yaml": "../../my study.yaml"}).items():
+    for name, path in (
+        files | {"summary.csv": "summary.csv", "my study.yaml": "../../my study.yaml"}
+    ).items():
         with page.expect_download() as download:
             section.get_by_role("button", name=name, exact=True).click()
         assert download.value.path().read_bytes() == (folder / "my study" / path).read_bytes()

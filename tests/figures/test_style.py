@@ -42,28 +42,41 @@ def test_each_figure_has_its_own_title_name_and_files(tmp_path):
 
 def test_names_colours_a_style_file_and_no_title(tmp_path):
     (tmp_path / "paper.mplstyle").write_text('lines.linewidth: 2  # thick\naxes.facecolor: "#eeeeee"\n')
-    style = "style: {title: false, names: {mle: Best}, colours: {mle: red}, matplotlib: [bmh, paper.mplstyle]}"
+    style = (
+        "style: {title: false, names: {mle: Best}, colours: {mle: red}, matplotlib: [bmh, paper.mplstyle]}"
+    )
     results = run(tmp_path, PDS + CELL + style)
     (tmp_path / "paper.mplstyle").unlink()  # the results hold its settings
     (sheet,) = sheets(results, assert_tidy)
     line, ax = sheet.labels()["Best"], sheet.panels[0].ax
     assert (line.get_color(), line.get_linewidth(), sheet.figure.texts) == ("red", 2, [])
-    assert matplotlib.colors.to_hex(ax.get_facecolor()) == "#eeeeee" and ax.xaxis.get_gridlines()[0].get_visible()
+    assert (
+        matplotlib.colors.to_hex(ax.get_facecolor()) == "#eeeeee"
+        and ax.xaxis.get_gridlines()[0].get_visible()
+    )
 
 
 @pytest.mark.parametrize("kind", ["curves, lines: estimator", "diagram, x: signal, y: n"])
 def test_everything_fits_in_a_single_column(tmp_path, kind):
-    labels = ", ".join(f"{{name: spectral-one, max_iterations: {i}, label: {'Whole Words ' * 6}{i}}}" for i in (80, 90))
-    study = f"title: {'A Very Long Heading ' * 8}\nmodel: pds\ntrials: 3\nestimators: [{labels}, mle, genie]\n"
+    labels = ", ".join(
+        f"{{name: spectral-one, max_iterations: {i}, label: {'Whole Words ' * 6}{i}}}" for i in (80, 90)
+    )
+    study = (
+        f"title: {'A Very Long Heading ' * 8}\nmodel: pds\ntrials: 3\nestimators: [{labels}, mle, genie]\n"
+    )
     study += f"style: {{width: single}}\nfigures: [{{kind: {kind}}}]\n"
-    (sheet,) = sheets(run(tmp_path, study + f"parameters: {{n: [200, 300], rho: 0.25, b: 1, {SIGNALS}}}"), assert_tidy)
+    (sheet,) = sheets(
+        run(tmp_path, study + f"parameters: {{n: [200, 300], rho: 0.25, b: 1, {SIGNALS}}}"), assert_tidy
+    )
     assert sheet.figure.get_figwidth() == 3.3
 
 
 @pytest.mark.parametrize("b", ["1", "[1, 2]"], ids=["in a key", "over a panel"])
 def test_words_are_shown_as_typed(tmp_path, b):
     title, label = r"<b>Été</b> $x_1$ 100% \alpha", "_my $5_{ <i>$ 9%"
-    study = f"title: '{title}'\nmodel: pds\ntrials: 2\nparameters: {{n: 200, rho: 0.25, a: [5, 20], b: {b}}}\n"
+    study = (
+        f"title: '{title}'\nmodel: pds\ntrials: 2\nparameters: {{n: 200, rho: 0.25, a: [5, 20], b: {b}}}\n"
+    )
     picture = io.StringIO()
 
     def save(sheet):

@@ -46,7 +46,9 @@ def save(sheet: Sheet, stem: Path, title: str, caption: str = "") -> dict[str, A
         "size": sheet.figure.get_size_inches().tolist(),
         # The report has the heading as text, so its picture starts below that.
         "shown": [picture.width / DPI, picture.height / DPI - sheet.heading],
-        "picture": _webp(picture.crop((0, round(sheet.heading * DPI), *picture.size)), picture.width * 2 // 3),
+        "picture": _webp(
+            picture.crop((0, round(sheet.heading * DPI), *picture.size)), picture.width * 2 // 3
+        ),
         "thumbnail": _webp(picture.crop(_extent(sheet)), 480),
         "panels": panels,
         "cards": sheet.cards.to_dict("split", index=False),

@@ -97,7 +97,9 @@ class Boundary(Figure):
             names = [
                 name for name in layout.by_length(scene, typed, list(typed.columns)) if name != self.lines
             ]
-            along = next((name for name in names if name != "n" and typed[name].notna().all()), _any(scene, part))
+            along = next(
+                (name for name in names if name != "n" and typed[name].notna().all()), _any(scene, part)
+            )
             usual = tuple(getattr(scene.model, "axes", ()))
             found.setdefault(usual if {along, searched} == set(usual) else (along, searched), []).extend(
                 part.index

@@ -49,7 +49,9 @@ def sentence(lead: str, table: pd.DataFrame, places: int, row: int = -1) -> str:
     'Overlap at n = 500: 0.8 for bp and 0.7 for mine.'
     """
     cells = [(name, text) for name, text in zip(table.columns, table.iloc[row], strict=True)]
-    where = ", ".join(f"{name} = {text}" for name, text in cells[:places] if text and name not in (BRANCHES, CELLS))
+    where = ", ".join(
+        f"{name} = {text}" for name, text in cells[:places] if text and name not in (BRANCHES, CELLS)
+    )
     branch = "".join(f" ({text})" for name, text in cells[:places] if text and name in (BRANCHES, CELLS))
     values = [f"{text} for {name}" for name, text in cells[places:] if text] or ["not measured"]
     return f"{lead[0].upper()}{lead[1:]}{f' at {where}' if where else ''}{branch}: {listing(values)}."

@@ -166,7 +166,9 @@ class Scene:
                 [name for name in cell_columns(rows) if not self._results or name in self.study.swept]
             ]
         for name in rows[SEARCHED].unique() if SEARCHED in rows else ():  # a crossing was measured
-            found = found.assign(**{name: found[name].mask(rows[SEARCHED] == name)}) if name in found else found
+            found = (
+                found.assign(**{name: found[name].mask(rows[SEARCHED] == name)}) if name in found else found
+            )
         return found[[name for name in found.columns if found[name].nunique() > 1]]
 
     def columns(self, rows: pd.DataFrame) -> list[str]:
@@ -313,7 +315,11 @@ def on_axes(
 
 def _among(rows: pd.DataFrame, whole: pd.DataFrame | None) -> bool:
     names = [*cell_columns(rows), "estimator"]
-    return whole is not None and rows.index.isin(whole.index).all() and whole.loc[rows.index].reindex(columns=names).equals(rows[names])
+    return (
+        whole is not None
+        and rows.index.isin(whole.index).all()
+        and whole.loc[rows.index].reindex(columns=names).equals(rows[names])
+    )
 
 
 def _swept_options(rows: pd.DataFrame) -> list[str]:
