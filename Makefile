@@ -8,10 +8,13 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE  # or every job would compile its imports again
 
-.PHONY: figures test validate benchmark gallery behaviours install install-tests
+.PHONY: figures questions test validate benchmark gallery behaviours install install-tests
 
 figures: install  ## run the default studies
 	$(BIN)/snakemake --cores $(CORES)
+
+questions: install  ## run the studies of the open questions
+	$(BIN)/snakemake --cores $(CORES) --configfile config/questions.yaml
 
 test: install-tests  ## lint, types and tests
 	$(BIN)/ruff check .
@@ -26,8 +29,8 @@ benchmark: $(UV)  ## the figures of docs/speed.md
 	$(SYNC) --group benchmark
 	$(BIN)/python benchmarks/speed.py --plot docs/speed.png
 
-gallery: figures  ## refresh docs/gallery.md, with the two studies that are not in the default run
-	$(BIN)/snakemake --cores $(CORES) --config studies=config/studies/scaling.yaml,config/studies/sdp.yaml
+gallery: figures questions  ## refresh docs/gallery.md, which also shows the study of scaling
+	$(BIN)/snakemake --cores $(CORES) --config studies=config/studies/scaling.yaml
 	$(BIN)/python docs/gallery/refresh.py results
 
 behaviours: install-tests  ## after an edit to the numerics: see which stored trials stay valid

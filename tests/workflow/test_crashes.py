@@ -1,9 +1,11 @@
+import json
 import os
 import random
 import re
 import signal
 import time
 
+import numpy as np
 import pytest
 from scheduling.driver import ADAPTIVE, run, stored_trials, summary, write_study
 from workflow.commands import (
@@ -20,6 +22,7 @@ from workflow.commands import (
     wait_for,
 )
 
+import planted
 from planted.scheduling.stages import journal
 
 
@@ -60,18 +63,17 @@ def test_the_jobs_of_a_killed_planted_run_save_their_trials_and_stop(tmp_path):
 
 def test_trials_are_saved_on_time_after_one_that_returned_at_once(tmp_path, monkeypatch):
     """After the first, a trial takes at least 0.05 s. So a second's work, at most, is 20 trials."""
-    stored = []
-
-    def uneven(*arguments):
-        time.sleep(0.05 * bool(stored))
-        stored.append(stored_trials(tmp_path))
-
+    calls, saves, write = [], [0], journal.write_segment
     monkeypatch.setattr(journal, "SAVE_SECONDS", 0.5)
-    monkeypatch.setattr(os, "uneven", uneven, raising=False)
-    run(
-        write_study(tmp_path, a=[9], estimators=[own_estimator(tmp_path, "os.uneven()")], trials=40), tmp_path
-    )
-    assert max(trial - saved for trial, saved in enumerate(stored)) <= 20
+    monkeypatch.setattr(journal, "write_segment", lambda *given: (saves.append(len(calls)), write(*given)))
+
+    def uneven(graph, model, rng):
+        calls.append(time.sleep(0.05 * bool(calls)))
+        return [1] * graph.n
+
+    study = json.loads(write_study(tmp_path, a=[9], trials=40).read_text())
+    planted.run(study | {"estimators": [{"use": uneven}]}, progress=False)
+    assert saves[-1] == 40 and max(np.diff(saves)) <= 20
 
 
 @either_way

@@ -58,6 +58,7 @@ def test_a_broken_study_is_left_out_of_the_report_until_it_is_run_again(tmp_path
         return [name for name in names if f"The {name} one" in (results / "report.html").read_text()]
 
     output = planted(tmp_path, "run sound.yaml")
-    assert "blank" in output and "resaved" in output and reported() == ["sound"]
+    assert "leaves out blank" in output
+    assert reported() == ["resaved", "sound"]  # the page does not read summary.csv
     assert "is now summary-edited-1.csv" in planted(tmp_path, "run blank.yaml resaved.yaml")
     assert reported() == list(names) and summary(results, "resaved") == table
