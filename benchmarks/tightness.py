@@ -1,6 +1,6 @@
-"""How many of the MLE's verdicts stay undecided, along nine cuts through the transition.
+"""How many of the MLE's verdicts stay undecided, along cuts through the transition.
 
-python benchmarks/tightness.py [--trials 400] [--jobs 2]
+python benchmarks/tightness.py [--trials 100] [--jobs 2]
 """
 
 import argparse
@@ -11,7 +11,7 @@ from timing import table
 
 import planted
 
-SIGNALS = [Fraction(tenths, 10) for tenths in range(5, 13)]
+SIGNALS = list(map(Fraction, ["0.5", "0.6", "0.7", "0.8", "1", "1.25", "1.5", "1.75"]))
 PLANTED = {"n": 1000, "rho": 0.25}
 CUTS = {
     "pds, b=2": partial(planted.PDS, **PLANTED, b=2),
@@ -27,6 +27,10 @@ CUTS = {
             (0.5, 0.9, 0.8, 0.5),
         )
     },
+    # In these the planted set hides in the bulk of the spectrum.
+    "pds, a=0": partial(planted.PDS, **PLANTED, a=0),
+    "pds, ρ=1/10, b=40, a<b": partial(planted.PDS, n=1000, rho=0.1, b=40, side="below"),
+    "cpds, ρ=1/10, t=50, q=0.2": partial(planted.CPDS, n=1000, rho=0.1, t=50, q=0.2, side="above"),
 }
 
 
@@ -35,20 +39,18 @@ def rows(trials, jobs):
         tables = [
             planted.simulate(model(signal=s), "mle", trials, jobs=jobs, progress=False) for s in SIGNALS
         ]
-        shares = (f"{100 * each.outcome.eq('undecided').mean():.1f}" for each in tables)
-        milliseconds = 1e3 * max(float(each.seconds.mean()) for each in tables)
+        shares = (f"{100 * each.outcome.eq('undecided').mean():.3g}" for each in tables)
         yield {
             "cut": name,
             **dict(zip(map(str, map(float, SIGNALS)), shares, strict=True)),
-            "ms": milliseconds,
         }
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--trials", type=int, default=400)
+    parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=1)
     table(
-        "Undecided trials, %, by signal; and a verdict's time at the dearest",
+        "Undecided trials, %, by signal",
         rows(**vars(parser.parse_args())),
     )

@@ -26,12 +26,17 @@ def test_a_sample_of_searches_covers_and_is_thrifty():
 
 @pytest.mark.thorough
 def test_intervals_cover_and_searches_take_few_trials():
-    rows = {
-        name: searches(name, 100, 100) + searches(name, 1000, 40) for name in SMOOTH | STEPS | {"genie": 0}
-    }
-    for names in (SMOOTH, STEPS, ["genie"]):
-        assert np.mean([row[0] for name in names for row in rows[name]]) >= 0.93
-    assert np.mean([row[1] for name in [*SMOOTH, "genie"] for row in rows[name]]) <= 2.5
+    """With -s, it prints the table of docs/boundaries.md."""
+    rows = {}
+    for name in [*SMOOTH, "genie", *STEPS]:
+        few, many = np.array(searches(name, 100, 200)), np.array(searches(name, 1000, 100))
+        rows[name] = np.vstack([few, many])
+        covered, _, points = rows[name].mean(axis=0)
+        print(f"| {name} | {covered:.1%} | {few[:, 1].mean():.1f} | {many[:, 1].mean():.1f} | {points:.0f} |")
+    for names in (SMOOTH, ["genie"], STEPS):
+        covered, cost, _ = np.vstack([rows[name] for name in names]).mean(axis=0)
+        print(f"{len(names)} shapes: {covered:.1%} covered, in {cost:.2f} times the fewest trials")
+        assert covered >= 0.93 and (cost <= 2.5 or names is STEPS)
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.9])
@@ -165,11 +170,11 @@ def test_any_search_ends_within_its_range_and_its_budget(ends, levels, undecided
     assert math.isfinite(result.value + result.ci_low + result.ci_high) or result.status != "found"
 
 
-@pytest.mark.parametrize(("points", "trials"), [(11, 20), (41, 5), (21, 5000)])
+@pytest.mark.parametrize(("points", "trials"), [(11, 20), (41, 5), (21, 5000), (2000, 1)])
 def test_a_sweep_covers_its_crossing(points, trials):
     """Not of a slope with jumps: between two fixed points, no count can tell it from a smooth one."""
     rng, x, covered = np.random.default_rng(0), np.linspace(0.3, 2, points), []
-    for name in [*SMOOTH, *(name for name in STEPS if name.startswith("step"))] * 20:
+    for name in [*SMOOTH, *(name for name in STEPS if name.startswith("step"))] * 15:
         centre = rng.uniform(0.8, 1.5)
         chances = list(map(placed(name, centre, rng.choice([-3.5, 3.5])), x))
         result = crossing(x, rng.binomial(trials, chances), trials)

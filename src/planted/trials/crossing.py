@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planted.arrays import Floats
 from planted.errors import InputError
 from planted.trials.posterior import distribution
 
@@ -29,6 +30,7 @@ STATUSES = {
 # Log-likelihood ratios against the level. At 1/2 they take 3, 8 and 18 failures in a row.
 HINT, CLEAR, OVERWHELMING = 2.0, 5.5, 12.0
 SMOOTH_TAIL, ROUGH_TAIL = 0.025, 0.05  # the chance that each prior may leave beyond an end of the interval
+UNPOOLED = 40  # points, beyond which the far ones are merged: the work grows as their square
 STEP_CHANCE = 0.2  # a gap that is this likely to hold a step is kept whole
 
 
@@ -181,6 +183,8 @@ def _marks(points: Sequence[Point], rate: float, rising: bool) -> tuple[float, .
     x, successes, trials = np.array(points, float).T
     if not rising:
         successes, rate = trials - successes, 1 - rate
+    if x.size > UNPOOLED:
+        x, successes, trials = _pooled(x, successes, trials, rate)
     knots, (smooth, rough, steps) = distribution(x, successes, trials, rate)
     gaps = np.flatnonzero(np.diff(np.interp(x, knots, steps)) > STEP_CHANCE)
     ends = [
@@ -192,6 +196,15 @@ def _marks(points: Sequence[Point], rate: float, rising: bool) -> tuple[float, .
     digits = 4 - _exponent(max(ends) - min(ends))
     low, *quartiles, high = (round(float(each), digits) for each in (min(ends), *quartiles, max(ends)))
     return min([low, *x[gaps].tolist()]), *quartiles, max([high, *x[gaps + 1].tolist()])
+
+
+def _pooled(x: Floats, successes: Floats, trials: Floats, rate: float) -> tuple[Floats, Floats, Floats]:
+    """Neighbours merged into groups that grow away from where a rising rate crosses. The ends stay apart."""
+    split = int(np.argmin(np.append(0, np.cumsum(successes - rate * trials))))
+    offsets = np.geomspace(1, x.size, UNPOOLED // 2).astype(int)
+    starts = np.unique(np.r_[0, 1, split - offsets, split, split + offsets, x.size - 1].clip(0, x.size - 1))
+    distances, successes, pooled = np.add.reduceat([(x - x[0]) * trials, successes, trials], starts, axis=1)
+    return np.where(pooled == trials[starts], x[starts], x[0] + distances / pooled), successes, pooled
 
 
 def _exponent(width: float) -> int:
