@@ -28,7 +28,7 @@ CUTS = {
         )
     },
     # In these the planted set hides in the bulk of the spectrum.
-    "pds, a=0": partial(planted.PDS, **PLANTED, a=0),
+    "pds, a=0": partial(planted.PDS, **PLANTED, a=0, side="above"),
     "pds, ρ=1/10, b=40, a<b": partial(planted.PDS, n=1000, rho=0.1, b=40, side="below"),
     "cpds, ρ=1/10, t=50, q=0.2": partial(planted.CPDS, n=1000, rho=0.1, t=50, q=0.2, side="above"),
 }
