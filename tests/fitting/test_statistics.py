@@ -98,8 +98,8 @@ def test_items_that_are_hard_to_recognise_stay_in_their_large_community():
     truth, clarity = rng.choice(3, n, p=[0.7, 0.2, 0.1]), np.where(rng.random(n) < 0.25, 0.4, 1)
     u, v = from_chances(rng, np.full((n, n), 0.15)).present.ends().T
     chance = 0.05 + 0.85 * (truth[u] == truth[v]) * clarity[u] * clarity[v]
-    found = fit(Graph.from_pairs(n, u, v, rng.random(u.size) < chance), 3)
-    assert found.summary()["unclear_vertices"]
+    found = fit(Graph.from_pairs(n, u, v, rng.random(u.size) < chance))
+    assert (found.k, found.summary()["unclear_vertices"]) == (3, True)
     assert misplaced(found.labels, truth) < 20  # of 100 hard items
 
 
@@ -134,6 +134,12 @@ def test_a_model_that_fits_badly_is_called_too_confident():
         assert misplaced(found.labels, truth) > found.expected_errors
         assert not found.check.fits
         assert "too confident" in str(found)
+
+
+def test_a_dense_graph_has_the_signal_of_one_with_every_pair_revealed():
+    model = planted.CSBM(n=300, rho=0.5, alpha=1, p1=0.65, p2=0.65, q=0.4)
+    found = fit(model.sample(seed=0)[0].to_matrices()[0])
+    assert found.signal == pytest.approx(model.signal, rel=0.1)
 
 
 def test_hubs_lower_the_signal():

@@ -111,9 +111,9 @@ class Fit:
             del own
             self._seen, found = select(seen, k, self._stream, tick)
         assert found.probabilities is not None
-        self._found, self.k, self.structured = found, found.k, found.structured
-        self.degree_corrected = found.form.corrected
-        ranks = _by_size(found.labels, self.k, shuffle)
+        self._found, self.structured, self.degree_corrected = found, found.structured, found.form.corrected
+        self.k = k or np.unique(found.labels).size
+        ranks = _by_size(found.labels, found.k, shuffle)[: self.k]
         self.model = Parameters.of(self._seen, found).among(ranks)
         self.probabilities = np.tile(self.model.shares, (graph.n, 1))
         self.probabilities[order] = found.probabilities[:, ranks]

@@ -10,32 +10,47 @@ from dataclasses import replace
 
 import numpy as np
 
-from planted.arrays import Floats
+from planted.arrays import Array, Floats
 from planted.fitting.beliefs import Beliefs
 from planted.fitting.observations import Observations
-from planted.fitting.partition import Partition
+from planted.fitting.partition import Form, Partition
 
 RATES = 6  # inside a community and between two, for each two halves
 UNCLEAR = 0.3  # a first guess at their share
 
 
-def with_clarity(seen: Observations, found: Partition, tick: Callable[[], object]) -> tuple[Partition, float]:
-    """A fit of the answers with tied blocks, with its labels and probabilities refined; and the new score."""
-    _, present, absent = seen.profiles(found.labels, found.k, seen.n)[:, np.arange(seen.n), found.labels]
+def with_clarity(seen: Observations, labels: Array, k: int, tick: Callable[[], object]) -> Partition:
+    """A fit of the answers alone, with tied blocks, begun from these labels."""
+    _, present, absent = seen.profiles(labels, k, seen.n)[:, np.arange(seen.n), labels]
     agreement = (present + 2 * present.sum() / max((present + absent).sum(), 1)) / (present + absent + 2)
-    labels = 2 * found.labels + (agreement > np.quantile(agreement, UNCLEAR))
-    beliefs = _Halves(seen, found.form, labels, 2 * found.k, tick)
-    beliefs.propagate()
+    halves = 2 * labels + (agreement > np.quantile(agreement, UNCLEAR))
+    beliefs = _Halves(seen, Form(pairs=False, free=False), halves, 2 * k, tick)
+    whole = beliefs.propagate().merged(np.arange(2 * k) // 2)
     probabilities = beliefs.beliefs[:, ::2] + beliefs.beliefs[:, 1::2]
-    labels = probabilities.argmax(axis=1).astype(np.int16)
-    return replace(found, labels=labels, probabilities=probabilities), beliefs.score()
+    return replace(
+        whole,
+        probabilities=probabilities,
+        refinement=beliefs.score() - whole.score,
+        labels=probabilities.argmax(axis=1).astype(np.int16),
+    )
+
+
+def with_fewest(seen: Observations, found: Partition, tick: Callable[[], object]) -> Partition:
+    """Without the small communities that only held unclear vertices."""
+    while found.k > 2:
+        assert found.probabilities is not None
+        labels = np.delete(found.probabilities, found.sizes.argmin(), axis=1).argmax(axis=1).astype(np.int16)
+        if (fewer := with_clarity(seen, labels, found.k - 1, tick)).score < found.score:
+            break
+        found = fewer
+    return found
 
 
 class _Halves(Beliefs):
     """Label 2r + g is half g of community r."""
 
     def score(self) -> float:
-        """To set against `Partition.score`."""
+        """As `Partition.score`, for this model."""
         found, (prior, logs, _) = self.partition, self._law(False)
         assert found.answers
         gain = (found.answers.counts * (logs[1:] - np.log(found.answers.rates("flat")))).sum() / 2

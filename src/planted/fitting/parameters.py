@@ -1,7 +1,7 @@
 """The fitted model in the terms of the papers: shares, probabilities and a signal."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,8 @@ from planted.fitting.observations import Observations
 from planted.fitting.partition import Partition
 from planted.theory.divergence import closest
 
-EMPTY = 0.5  # a community that is expected to have fewer vertices than this has none
+DENSE = 0.15  # the share of all pairs past which the lack of an edge is evidence too
+EMPTY = 0.5  # a block that is expected to have fewer pairs than this has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Parameters:
     """A block model on n vertices. Under degree correction, the probabilities are averages over a block."""
 
     n: int
+    #: How many vertices are likeliest to be in each community.
+    members: Array
     shares: Floats
     #: The chance that a pair is an edge; or, in a censored graph, that an answer says "present".
     P: Floats
@@ -41,25 +44,29 @@ class Parameters:
                 pairs > EMPTY, density * found.pairs.exposure / np.maximum(pairs, EMPTY), overall
             )
         density = np.minimum((density + density.T) / 2, 1)
+        common = seen.n, np.bincount(found.labels, minlength=found.k), sizes / sizes.sum()
         if not found.answers:
-            return cls(seen.n, sizes / sizes.sum(), density, None)
+            return cls(*common, density, None)
         worth = found.answers.exposure.sum() / (2 * seen.pairs)
-        return cls(seen.n, sizes / sizes.sum(), found.answers.rates(prior=0)[0], density * worth)
+        return cls(*common, found.answers.rates(prior=0)[0], density * worth)
 
     def among(self, communities: Array) -> "Parameters":
         """Those communities alone, in that order."""
         block, shares = np.ix_(communities, communities), self.shares[communities]
         alpha = None if self.alpha is None else self.alpha[block]
-        return Parameters(self.n, shares / shares.sum(), self.P[block], alpha)
+        return Parameters(self.n, self.members[communities], shares / shares.sum(), self.P[block], alpha)
 
     @property
-    def occupied(self) -> "Parameters":
-        return self.among(np.flatnonzero(self.shares * self.n >= EMPTY))
+    def _as_in_papers(self) -> "Parameters":
+        """Without empty communities. A dense graph is a censored one in which every pair is revealed."""
+        own = self.among(np.flatnonzero(self.members))
+        dense = own.alpha is None and own.shares @ own.P @ own.shares > DENSE
+        return replace(own, alpha=np.ones_like(own.P)) if dense else own
 
     @cached_property
     def signal(self) -> float:
         """The least Δ₊ between two communities' mean counts, over log n. NaN with only one community."""
-        own = self.occupied
+        own = self._as_in_papers
         if own.shares.size < 2:
             return math.nan
         layers = [own.P] if own.alpha is None else [own.alpha * own.P, own.alpha * (1 - own.P)]
@@ -75,7 +82,7 @@ class Parameters:
 
     def study(self) -> str | None:
         """The text of a study of the nearest model that we can sample. None with only one community."""
-        own, scale = self.occupied, self.n / math.log(self.n)
+        own, scale = self._as_in_papers, self.n / math.log(self.n)
         if own.shares.size < 2:
             return None
         parts = np.maximum(np.rint(own.shares * 10**8), 1).astype(int)

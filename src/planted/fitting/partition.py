@@ -44,6 +44,8 @@ class Partition:
     answers: Blocks | None
     entropy: float = 0.0
     probabilities: Array | None = None
+    #: What a finer model of the same communities adds to the score.
+    refinement: float = 0.0
 
     @property
     def k(self) -> int:
@@ -61,7 +63,8 @@ class Partition:
         It is the Bethe approximation to the likelihood over all labellings, less the cost of the parameters.
         """
         named = float(_spread(self.sizes).sum() - _spread(self.sizes.sum()))
-        return sum(part.score for part in self.parts) + named + self.entropy - self.cost(self.k)
+        explained = sum(part.score for part in self.parts) + self.refinement
+        return explained + named + self.entropy - self.cost(self.k)
 
     @property
     def structured(self) -> bool:

@@ -94,6 +94,8 @@ class Search:
     def _better(self, found: Partition | None, form: Form, labels: Array, k: int) -> Partition:
         """The better of what was found and what these labels lead to."""
         new = self.propagated(form, labels, k, found.score if found else -np.inf)
+        while not self.k and (used := np.unique(new.labels)).size < new.k:  # one with no vertex is not found
+            new = self.propagated(form, np.searchsorted(used, new.labels), used.size)
         return new if found is None or new.score > found.score + resolution(found) else found
 
     def _reshuffled(self, found: Partition) -> Partition:

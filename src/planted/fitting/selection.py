@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from planted.fitting.clarity import with_clarity
+from planted.fitting.clarity import with_clarity, with_fewest
 from planted.fitting.dispersion import degrees_vary, uneven_degrees_score
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
@@ -66,8 +66,10 @@ def _with_answers(search: Search, found: Partition) -> Partition:
     tied = _tied(search, found)
     if not tied.structured:
         return found
-    refined, score = with_clarity(search.seen, tied, search.tick)
-    return refined if score > found.score or _is_doubted(search, found, tied) else found
+    refined = with_clarity(search.seen, tied.labels, tied.k, search.tick)
+    if not search.k:
+        refined = with_fewest(search.seen, refined, search.tick)
+    return refined if refined.score > found.score or _is_doubted(search, found, tied) else found
 
 
 def _with_pairs(search: Search, *hints: Partition) -> Partition:

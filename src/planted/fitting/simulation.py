@@ -84,14 +84,14 @@ def _pairs(
         activity, rates = np.ones(seen.n), -np.log1p(-np.minimum(rates, 0.999))
     volumes = np.bincount(labels, activity, found.k)
     numbers = rng.poisson(rates * np.outer(volumes, volumes) / 2)
-    # Each vertex is listed as often as it is active, by community, so a uniform entry is a weighted vertex.
-    order = np.argsort(labels, kind="stable").astype(np.int32)
-    stubs, stops = order.repeat(activity[order].astype(np.int64)), volumes.cumsum().astype(np.int32)
-    u, v = (
-        stubs[np.concatenate([
-            rng.integers(stops[r] - int(volumes[r]), stops[r], count, np.int32)
-            for r, count in zip(sides.ravel(), numbers.ravel(), strict=True) if count
-        ] or [np.empty(0, np.int32)])]
-        for sides in np.indices(numbers.shape)
-    )  # fmt: skip
-    return u, v
+    sides = np.indices(numbers.shape, np.int8).reshape(2, -1).repeat(numbers.ravel(), axis=1)
+    ends = np.empty(sides.shape, np.int32)
+    for r in np.flatnonzero(volumes):
+        members, count = np.flatnonzero(labels == r).astype(np.int32), np.count_nonzero(sides == r)
+        if found.form.corrected:  # each vertex's ends are dealt out, so that it nearly keeps its degree
+            ends[sides == r] = np.resize(
+                rng.permutation(members.repeat(activity[members].astype(int))), count
+            )
+        else:
+            ends[sides == r] = rng.choice(members, count)
+    return ends[0], ends[1]

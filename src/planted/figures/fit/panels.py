@@ -52,8 +52,9 @@ def matrix(ax: Axes, graph: Graph, labels: Array, k: int) -> None:
 
 
 def blocks(ax: Axes, facts: Facts) -> None:
-    """The fitted probability for each two communities."""
-    P, k, censored = np.array(facts["P"]), facts["k"], facts["alpha"] is not None
+    """The fitted probability for each two communities that have vertices."""
+    k, censored = np.count_nonzero(facts["sizes"]), facts["alpha"] is not None
+    P = np.array(facts["P"])[:k, :k]
     norm = Normalize(0, 1) if censored else PowerNorm(0.5, 0, P.max())
     image = ax.imshow(P, cmap=ANSWERS if censored else EDGES, norm=norm)
     if k <= WRITTEN:
@@ -80,8 +81,7 @@ def threshold(ax: Axes, facts: Facts) -> None:
     ax.annotate("exact recovery", (0, top), (4, -4), textcoords="offset points", va="top")
     ax.plot([0, right], [0, even * right / degree], color=BLUE, linestyle="--", linewidth=0.8)
     ax.plot(degree, signal, "o", color=BLUE, markersize=5, clip_on=False)
-    lift = 5 if signal < top / 10 else -3
-    ax.annotate("this graph", (degree, signal), (7, lift), textcoords="offset points", va="center")
+    ax.annotate("this graph", (degree, signal), (9, -2), textcoords="offset points", va="center")
     ax.set(xlim=(0, right), ylim=(0, top), xlabel="pairs per vertex", ylabel="signal")
 
 
