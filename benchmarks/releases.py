@@ -58,7 +58,8 @@ def serve():
         seconds, peak = process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         answers = [f"{outcome} {errors}" for outcome, errors in zip(table.outcome, table.errors, strict=True)]
         peak *= 1 if sys.platform == "darwin" else 1024
-        print(json.dumps({"seconds": seconds / trials, "answers": answers, "bytes": peak}), flush=True)
+        times = {"seconds": seconds / trials, "estimator's": float(table.seconds.mean())}
+        print(json.dumps(times | {"answers": answers, "bytes": peak}), flush=True)
 
 
 if __name__ == "__main__":

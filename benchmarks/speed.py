@@ -7,7 +7,9 @@
 """
 
 import argparse
+import ctypes
 import math
+import platform
 
 import cells
 import operators
@@ -21,6 +23,7 @@ SECTIONS = (
     "fixed drawn million memory starter interfaces estimators operator building sampling solvers ceiling"
 )
 QUICK = ["fixed", "drawn"]
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from malloc.h
 
 
 def summary(name, groups):
@@ -100,8 +103,17 @@ def main():
             table(*others[section])
 
 
+def keep_freed_memory():
+    """Spare SciPy, which runs in this process, the page faults of its large arrays.
+
+    On a virtual machine they can slow it fivefold. The trials that it is compared with pay for theirs.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        for setting, value in ((M_MMAP_MAX, 0), (M_TRIM_THRESHOLD, -1)):
+            ctypes.CDLL(None).mallopt(setting, value)
+
+
 if __name__ == "__main__":
-    # Until it has freed a large block, glibc maps each big array afresh, which can slow SciPy threefold.
-    bytearray(30_000_000)
+    keep_freed_memory()
     with threadpool_limits(1):
         main()

@@ -65,10 +65,10 @@ def our_tolerance(cell):
     return min(max(residuals), 1e-3)
 
 
-def agreement(cell, baseline):
+def agreement(cell, baseline, most):
     """On our graphs, how often the baseline and we agree on whether recovery is exact."""
     model, rng, same = cell.model, np.random.default_rng(0), []
-    for trial in range(min(40, math.ceil(CHECKED_PAIRS / pairs(model)))):
+    for trial in range(min(most, math.ceil(CHECKED_PAIRS / pairs(model)))):
         graph, truth = model.sample(0, trial)
         ours = planted.recover(graph, model, cell.estimator, trial=trial, **cell.options)
         theirs = 1 - baseline.recover(Listed.of(graph), rng)
@@ -89,22 +89,21 @@ def trials(cells, old=None, quick=False):
 def _trials(cell, releases, quick):
     """The contestants take turns. SciPy runs at the usual tolerance, and again at the one that we reach."""
     model, estimator = cell.model, {"name": cell.estimator, **cell.options}
-    budget, rounds = (BUDGET / 4, 1 if model.n >= 10**5 else 2) if quick else (BUDGET / 2, 2)
+    budget, rounds = (BUDGET / 5, 1) if quick else (BUDGET / 2, 2)
     scipy, tolerance = fastest_scipy(cell, budget), our_tolerance(cell)
-    baselines = [
-        scipy,
-        *(Baseline(model, cell.plan, scipy.storage, ncv, tolerance) for ncv in (scipy.ncv, 32)),
-    ]
-    count = least = 1 if quick else least_trials(model) // 2
-    if model.n < 10**6:
-        pilots = [release.simulate(model, estimator, 1, seed=99) for release in releases]
-        if pilots[0]["seconds"] < budget:
-            count = max(least, round(BUDGET / releases[0].simulate(model, estimator, 20, seed=98)["seconds"]))
+    bases = [scipy.ncv] + [32] * (not quick)
+    baselines = [scipy, *(Baseline(model, cell.plan, scipy.storage, ncv, tolerance) for ncv in bases)]
+    count = least = least_trials(model) // 2
+    if model.n < 10**5:  # the first call loads kernels, and the second sizes the run
+        pilots = [release.simulate(model, estimator, trials, 99) for trials in (1, 4) for release in releases]
+        count = max(
+            least, round((BUDGET / 2 if quick else BUDGET) / max(pilots[len(releases)]["estimator's"], 1e-4))
+        )
     runs, theirs = [], []
     for seed in range(rounds):
         runs.append([release.simulate(model, estimator, count, seed) for release in releases])
         calls = [lambda i, b=b, s=seed: trial_of(b)([s, i]) for b in baselines]
-        theirs.append(side_by_side(calls, budget, least))
+        theirs.append(side_by_side(calls, budget, 1 if quick and model.n < 10**5 else least))
     ours, *before = np.mean([[run["seconds"] for run in each] for each in runs], axis=0)
     usual, *accurate = np.mean(theirs, axis=0)
     igraph = math.nan
@@ -120,7 +119,7 @@ def _trials(cell, releases, quick):
         "× SciPy": usual / ours,
         "× accurate SciPy": min(accurate) / ours,
         "× igraph": igraph / ours,
-        "same outcome": "{} of {}".format(*agreement(cell, scipy)),
+        "same outcome": "{} of {}".format(*agreement(cell, scipy, 8 if quick else 40)),
     }
     if before:
         same = [a == b for new, old in runs for a, b in zip(new["answers"], old["answers"], strict=True)]

@@ -34,6 +34,8 @@ def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
     solved: dict[Request, Array | None] = {}
 
     def solve(request: Request) -> Array | None:
+        if len(requests) == 1:
+            return _solve(graph, (request,))[0]
         if not solved:
             missing = tuple(other for other in requests if not graph.holds(other))
             solved.update(zip(missing, _solve(graph, missing), strict=True))
@@ -49,16 +51,12 @@ def eigenvectors(graph: Graph, requests: Sequence[Request]) -> Array:
 
 
 def _solve(graph: Graph, requests: tuple[Request, ...], careful: bool = False) -> list[Array | None]:
-    if isinstance(graph, WeightedGraph) or any(r.top + r.bottom > FEW_VECTORS for r in requests):
-        # Each alone, so that its bits do not depend on its company.
-        if len(requests) > 1:
+    weights, wanted, many = _as_arrays(requests)
+    if many or isinstance(graph, WeightedGraph):
+        if len(requests) > 1:  # each alone, so that its bits do not depend on its company
             return [_solve(graph, (request,))[0] for request in requests]
         return [_solve_any(graph, requests[0])]
-    steps, (weights, wanted), tolerances = (
-        min(requests[0].max_iterations, graph.n),
-        _as_arrays(requests),
-        (TOLERANCE, ANGLE),
-    )
+    steps, tolerances = min(requests[0].max_iterations, graph.n), (TOLERANCE, ANGLE)
     rows, pause = (steps + 1, steps) if careful else long_runs.plan(graph, steps)
     basis = np.empty((len(requests), rows, graph.n), np.float32)  # rows take up memory as they are reached
     run = lanczos.lanczos(*graph.arrays, weights, wanted, tolerances, basis, steps, pause, careful)
@@ -85,5 +83,11 @@ def _solve_any(graph: Graph, request: Request) -> Array | None:
 
 
 @lru_cache(maxsize=256)
-def _as_arrays(requests: tuple[Request, ...]) -> tuple[Array, Array]:
-    return np.array([r[:2] for r in requests], np.float64), np.array([r[2:4] for r in requests], np.int64)
+def _as_arrays(requests: tuple[Request, ...]) -> tuple[Array, Array, bool]:
+    """The weights, the numbers of vectors, and whether those are too many for the compiled loop."""
+    wanted = np.array([r[2:4] for r in requests], np.int64)
+    return (
+        np.array([r[:2] for r in requests], np.float64),
+        wanted,
+        bool(wanted.sum(axis=1).max() > FEW_VECTORS),
+    )

@@ -42,8 +42,12 @@ class Graph:
 
     def __init__(self, present: Pairs, absent: Pairs | None, names: Sequence[Any] | None = None) -> None:
         self._begin(present.n, names)
-        self.present = present
-        self.absent = absent
+        self._hold(present, absent)
+
+    def _hold(self, present: Pairs, absent: Pairs | None) -> None:
+        self.present, self.absent, other = present, absent, absent or no_pairs(self.n)
+        #: For kernels: the layouts of the present and absent pairs, and their degrees.
+        self.arrays = (present.layout, other.layout), (present.degrees, other.degrees)
 
     def _begin(self, n: int, names: Sequence[Any] | None) -> None:
         if names is not None and len(names) != n:
@@ -108,7 +112,7 @@ class Graph:
         return twin
 
     def _copy_pairs(self, source: Self) -> None:
-        self.present, self.absent = source.present.copy(), source.absent and source.absent.copy()
+        self._hold(source.present.copy(), source.absent and source.absent.copy())
         self._answers = source._answers  # never handed out, nor written to
 
     @property
@@ -242,12 +246,6 @@ class Graph:
     def layouts(self) -> tuple[Layout, Layout]:
         """For kernels: the present and the absent pairs, as `kernels.spectra.layout` describes."""
         return self.arrays[0]
-
-    @property
-    def arrays(self) -> tuple[tuple[Layout, Layout], tuple[Array, Array]]:
-        """For kernels: those layouts, and their degrees."""
-        present, absent = self.present, self.absent or no_pairs(self.n)
-        return (present.layout, absent.layout), (present.degrees, absent.degrees)
 
     def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Work that depends on the graph and `key` alone, done once for all the estimators of a trial."""

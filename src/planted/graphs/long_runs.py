@@ -29,9 +29,10 @@ RANK = 16  # of what one end of the spectrum can come to need from a basis, beyo
 
 def plan(graph: Graph, steps: int) -> tuple[int, int]:
     """The rows of the basis, and after how many steps to `resume`."""
-    rows = min(steps + 1, max(LEAST_ROWS, BASIS_BYTES // (4 * graph.n)))
-    large = rows <= steps or len(graph.layouts[0][0]) + len(graph.layouts[1][0]) >= MANY_PAIRS
-    return rows, min(PAUSE, steps) if large else steps
+    (present, absent), room = graph.arrays[0], BASIS_BYTES // (4 * graph.n)
+    if room > steps and len(present[0]) + len(absent[0]) < MANY_PAIRS:
+        return steps + 1, steps
+    return min(steps + 1, max(LEAST_ROWS, room)), min(PAUSE, steps)
 
 
 def resume(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 import scipy
@@ -12,7 +12,6 @@ from planted.arrays import Array, Floats, Labels
 from planted.errors import InputError
 from planted.graphs.answers import as_vertices
 from planted.graphs.graph import Graph
-from planted.graphs.pairs import Pairs
 from planted.kernels.sampling import gaussian
 from planted.kernels.spectra import reals
 
@@ -48,9 +47,10 @@ class WeightedGraph(Graph):
         triangle = matrix[np.tri(len(matrix), k=-1, dtype=bool)].astype(np.float32)
         return cls(len(matrix), triangle, found if names is None else names)
 
-    @property
-    def present(self) -> Pairs:  # type: ignore[override]
-        raise InputError("this graph has a real weight on every pair, and no present or absent pairs")
+    def __getattr__(self, name: str) -> NoReturn:
+        if name in ("present", "arrays"):
+            raise InputError("this graph has a real weight on every pair, and no present or absent pairs")
+        raise AttributeError(f"a WeightedGraph has no attribute {name!r}")
 
     def _copy_pairs(self, source: Self) -> None:
         self._triangle, self.absent = source._triangle, None  # never handed out, nor written to
