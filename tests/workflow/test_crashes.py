@@ -19,6 +19,7 @@ from workflow.commands import (
     published,
     snakemake,
     started,
+    under_snakemake,
     wait_for,
 )
 
@@ -76,14 +77,16 @@ def test_trials_are_saved_on_time_after_one_that_returned_at_once(tmp_path, monk
     assert saves[-1] == 40 and max(np.diff(saves)) <= 20
 
 
-@either_way
-def test_an_estimator_that_segfaults_is_named_with_its_trial(tmp_path, way):
+@pytest.mark.parametrize(("way", "cores"), [(under_snakemake, 1), (directly, 2)])
+def test_an_estimator_that_segfaults_is_named_with_its_trial(tmp_path, way, cores):
+    """With two cores the cell is one job with two workers, of which one dies."""
     body = """print("chatter", flush=True)
-os.calls = getattr(os, "calls", 0) + 1
-if os.calls == 4: os.kill(os.getpid(), 11)"""
-    path = write_study(tmp_path, a=[9], estimators=[own_estimator(tmp_path, body)])
-    output = output_of(tmp_path, way(path, cores=1), succeeds=False)
-    assert re.search(r"Error: a job died in .*own.py:estimate.*trial 3 of PDS", output), output
+from planted.usercode.calling import current_trial
+if "trial 3 " in str(current_trial.get()): os.kill(os.getpid(), 11)"""
+    path = write_study(tmp_path, a=[9], estimators=[own_estimator(tmp_path, body)], trials=ADAPTIVE)
+    output = output_of(tmp_path, way(path, cores=cores), succeeds=False)
+    assert re.search(r"Error: a job died in own.py:estimate, in trial 3 of PDS", output), output
+    assert "joblib" not in output
 
 
 @pytest.mark.thorough

@@ -107,6 +107,8 @@ def _job(folder: Path, name: str, parent: int) -> None:
     with manifest.file(name, "log").open("w") as log:
         for stream in (1, 2):
             os.dup2(log.fileno(), stream)
+    # joblib's tracker clears up after a process that ends as this one does, and would warn that it has.
+    os.environ["PYTHONWARNINGS"] = f"ignore:resource_tracker,{os.getenv('PYTHONWARNINGS', '')}"
     threading.Thread(target=follow_parent, daemon=True).start()
     try:
         stages.main(manifest, name, threads := manifest.jobs[name].threads)

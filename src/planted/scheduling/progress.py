@@ -39,10 +39,10 @@ class Progress:
     def __init__(self, manifest: Manifest, live: bool, began: float | None = None) -> None:
         self.manifest, self.live = manifest, live
         self.began = self.shown = self.working_since = began or monotonic()
-        self.left = {name: job.seconds for name, job in manifest.jobs.items()}
+        self.left = _shares(manifest)
         self.done = dict.fromkeys(self.left, 0.0)
         self.total = sum(self.left.values())
-        self.bar = _Bar(total=self.total, bar_format="{desc}", leave=False, delay=1, disable=not live)
+        self.bar = _Bar(bar_format="{desc}", leave=False, delay=1, miniters=0, disable=not live)
         self.impatient = any("trials" in job.stages for job in manifest.jobs.values())
         self.next_line = 30.0
         self.causes: dict[tuple[str, ...], tuple[str, str]] = {}
@@ -67,7 +67,7 @@ class Progress:
             line += f", {_Bar.format_interval((now - self.working_since) * (self.total / done - 1))} left"
         if self.live:
             self.bar.set_description_str(line, refresh=False)
-            self.bar.update(done - self.bar.n)
+            self.bar.update(0)
         elif gone > self.next_line:
             self.next_line = gone + max(30, gone / 20)
             print(line, file=sys.stderr, flush=True)
@@ -115,14 +115,22 @@ class Progress:
         return finished
 
 
+def _shares(manifest: Manifest) -> dict[str, float]:
+    """Each job's part of the bar. Trials get most of it, since their time may be no more than a guess."""
+    trials = {name: job.seconds for name, job in manifest.jobs.items() if "trials" in job.stages}
+    others = {name: job.seconds for name, job in manifest.jobs.items() if name not in trials}
+    scale = min(1, 0.1 * sum(trials.values()) / sum(others.values())) if trials else 1
+    return trials | {name: scale * seconds for name, seconds in others.items()}
+
+
 def cause(manifest: Manifest, job: str, verdict: str = "") -> str:
     """Why a job failed."""
     if shutil.disk_usage(manifest.results).free < FULL_BYTES:  # which leaves no room for a log
         return f"Error: the disk that holds {manifest.results} is full."
-    lines = manifest.text(job, "log").splitlines()[-LOG_LINES:]
-    if lines:
-        lines.append(f"(from {manifest.file(job, 'log')})")
-    for call in in_flight(manifest.file(job, "call")):
-        lines.append(f"Error: a job died in {call}")
+    log = manifest.file(job, "log")
+    if calls := in_flight(manifest.file(job, "call")):
+        lines = [*(f"Error: a job died in {call}" for call in calls), f"(its output is in {log})"]
+    elif lines := manifest.text(job, "log").splitlines()[-LOG_LINES:]:
+        lines.append(f"(from {log})")
     silent = f"The job {job} ended with no message, as when it is killed for want of memory."
     return "\n".join([*(lines or [silent]), *filter(None, [verdict])])

@@ -6,6 +6,7 @@ A stage is loaded when it is needed, since trials take Numba and figures take Ma
 import math
 import signal
 import sys
+from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from time import monotonic
 from types import ModuleType
@@ -45,5 +46,7 @@ def main(manifest: Manifest, job: str, threads: int) -> None:
         perform(manifest, job, manifest.order(job), threads)
     except KeyboardInterrupt:
         sys.exit("The job was cancelled, or ran out of time.")
+    except BrokenExecutor:
+        sys.exit("A process of the job crashed, or was killed for want of memory.")
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
