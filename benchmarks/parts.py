@@ -1,14 +1,12 @@
 """The parts of a trial beside other libraries, and beside what the machine could do."""
 
 import cProfile
-import math
 import pstats
 
 import numpy as np
 from baselines import Baseline, community_sizes, igraph_sample, revealed_chances
 from scipy.sparse.linalg import eigsh
 from timing import seconds, warm_seconds
-from whole import simulated
 
 import planted
 from planted.estimators.spectral.procedure import request_for
@@ -104,7 +102,8 @@ def _reader(size):
 def _outside_kernels(cell):
     """The kernels' time is the profiler's, which does not slow them; the whole is timed without it."""
     estimator, profile = {"name": cell.estimator, **cell.options}, cProfile.Profile()
-    trials = math.ceil(0.5 / simulated(cell.model, estimator))
+    pilot = planted.simulate(cell.model, [estimator], trials=2, progress=False)
+    trials = max(1, round(0.5 / max(pilot.seconds.mean(), 1e-4)))
 
     def run(_):
         planted.simulate(cell.model, [estimator], trials=trials, progress=False)

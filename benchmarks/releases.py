@@ -5,6 +5,7 @@ Run as a script, it answers each line of its input with the cost and the outcome
 
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -47,6 +48,13 @@ class Release:
                 yield monotonic() - start, sum(os.times()[2:4]) - before
 
 
+def peak_bytes():
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # There `ru_maxrss` would include the parent's peak.
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
 def serve():
     import planted
 
@@ -55,11 +63,10 @@ def serve():
         text, estimator, trials, seed = json.loads(line)
         model, start = eval(text, names), process_time()
         table = planted.simulate(model, [estimator], trials=trials, seed=seed, progress=False)
-        seconds, peak = process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        seconds = process_time() - start
         answers = [f"{outcome} {errors}" for outcome, errors in zip(table.outcome, table.errors, strict=True)]
-        peak *= 1 if sys.platform == "darwin" else 1024
         times = {"seconds": seconds / trials, "estimator's": float(table.seconds.mean())}
-        print(json.dumps(times | {"answers": answers, "bytes": peak}), flush=True)
+        print(json.dumps(times | {"answers": answers, "bytes": peak_bytes()}), flush=True)
 
 
 if __name__ == "__main__":

@@ -31,14 +31,17 @@ def least_trials(model):
     return 2 if model.n >= 10**6 else 4
 
 
-def simulated(model, estimator):
+def trials_in(budget, release, model, estimator):
+    """How many trials take about that long. The first call loads the kernels."""
+    least = least_trials(model) // 2
+    if model.n >= 10**6 or release.simulate(model, estimator, 1, 99)["estimator's"] > budget:
+        return least
+    return max(least, round(budget / max(release.simulate(model, estimator, 4, 98)["estimator's"], 1e-4)))
+
+
+def simulated(release, model, estimator):
     """Seconds a trial in one call of `simulate`, with its choice of constants and its table."""
-    least = least_trials(model)
-    pilot = planted.simulate(model, [estimator], trials=1, seed=1, progress=False)
-    if pilot.seconds.sum() < BUDGET:
-        pilot = planted.simulate(model, [estimator], trials=least, seed=2, progress=False)
-    trials = max(least, round(BUDGET / max(pilot.seconds.mean(), 1e-4)))
-    return seconds(lambda _: planted.simulate(model, [estimator], trials=trials, progress=False), 0) / trials
+    return release.simulate(model, estimator, trials_in(BUDGET, release, model, estimator))["seconds"]
 
 
 def fastest_scipy(cell, budget=BUDGET):
@@ -47,7 +50,10 @@ def fastest_scipy(cell, budget=BUDGET):
     density = pairs(model) / math.comb(model.n, 2)
     storages = ["coo", "csr"] * (density < 0.3 or model.n <= 1000) + ["dense"] * (density > 0.03)
     variants = [Baseline(model, cell.plan, storage, ncv) for storage in storages for ncv in (None, 10)]
-    return variants[np.argmin(side_by_side([trial_of(variant) for variant in variants], budget / 4))]
+    calls = [trial_of(variant) for variant in variants]
+    if model.n < 10**5:  # whichever first needed the memory would look slow
+        side_by_side(calls, 0)
+    return variants[np.argmin(side_by_side(calls, budget / 4))]
 
 
 def trial_of(baseline):
@@ -93,13 +99,8 @@ def _trials(cell, releases, quick):
     scipy, tolerance = fastest_scipy(cell, budget), our_tolerance(cell)
     bases = [scipy.ncv] + [32] * (not quick)
     baselines = [scipy, *(Baseline(model, cell.plan, scipy.storage, ncv, tolerance) for ncv in bases)]
-    count = least = least_trials(model) // 2
-    if model.n < 10**5:  # the first call loads kernels, and the second sizes the run
-        pilots = [release.simulate(model, estimator, trials, 99) for trials in (1, 4) for release in releases]
-        count = max(
-            least, round((BUDGET / 2 if quick else BUDGET) / max(pilots[len(releases)]["estimator's"], 1e-4))
-        )
-    runs, theirs = [], []
+    count = min(trials_in(BUDGET / 2 if quick else BUDGET, release, model, estimator) for release in releases)
+    least, runs, theirs = least_trials(model) // 2, [], []
     for seed in range(rounds):
         runs.append([release.simulate(model, estimator, count, seed) for release in releases])
         calls = [lambda i, b=b, s=seed: trial_of(b)([s, i]) for b in baselines]
@@ -157,13 +158,14 @@ def _interpreters(old):
 
 
 def interfaces(cells):
-    for cell in cells:
-        yield _interfaces(cell)
+    with Release() as release:
+        for cell in cells:
+            yield _interfaces(release, cell)
 
 
-def _interfaces(cell):
+def _interfaces(release, cell):
     model, estimator, rng = cell.model, {"name": cell.estimator, **cell.options}, np.random.default_rng(0)
-    scipy, ours = fastest_scipy(cell), simulated(model, estimator)
+    scipy, ours = fastest_scipy(cell), simulated(release, model, estimator)
     graphs = [(model.sample(0, i)[0], scipy.sample(community_sizes(model, rng), rng)) for i in range(8)]
     recover = warm_seconds(
         lambda i: planted.recover(graphs[i % 8][0], model, cell.estimator, **cell.options), least=8
@@ -196,7 +198,8 @@ def estimators(sizes):
     }
     common = ["degree", "genie", "polished", "mle"]
     chosen = {"cpds": ["spectral-reduced", *common], "csbm, k=3": ["spectral-two", "genie", "polished"]}
-    for name, family in families.items():
-        for estimator in chosen.get(name, common):
-            times = {f"n={n:,}": 1e3 * simulated(family(n), estimator) for n in sizes}
-            yield {"model": name, "estimator": estimator, **times}
+    with Release() as release:
+        for name, family in families.items():
+            for estimator in chosen.get(name, common):
+                times = {f"n={n:,}": 1e3 * simulated(release, family(n), estimator) for n in sizes}
+                yield {"model": name, "estimator": estimator, **times}
