@@ -1,5 +1,7 @@
 """The spectral outcome, trial by trial at the transition, against plain float64 LAPACK on the same graphs."""
 
+from functools import partial
+
 import numpy as np
 import plain_spectral as plain
 import pytest
@@ -7,7 +9,6 @@ from scipy.sparse.linalg import eigsh
 
 from planted import CPDS, CSBM, PDS, SBM
 from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo
-from planted.graphs import eigenvectors
 from planted.seeds import estimator_stream
 
 QUICK = [
@@ -63,25 +64,21 @@ def test_outcomes_agree(model, trials):
 
 
 @pytest.mark.thorough
-def test_outcomes_agree_with_converged_eigenvectors_on_a_large_graph(monkeypatch):
+def test_outcomes_agree_with_converged_eigenvectors_on_a_large_graph():
     """The second eigenvalue is in the bulk. SciPy checks each reference's residual, and the first's place."""
-    model, trials, outcomes = PDS(100_000, 0.25, 12, 1), 300, []
-    usual, patient = SpectralOne(model), SpectralOne(model, max_iterations=2000)
+    model, trials, outcomes = PDS(100_000, 0.25, 12, 1), 200, []
+    estimator = SpectralOne(model)
     for trial in range(trials):
         (graph, truth), stream = model.sample(0, trial), estimator_stream(model, 0, trial, "")
-        ours = usual.estimate(graph, stream)
-        with monkeypatch.context() as patch:
-            patch.setattr(eigenvectors, "TOLERANCE", 1e-5)
-            converged = patient.estimate(graph, stream)
-        vectors, matrix = (
-            eigenvectors.eigenvectors(graph, patient.requests).T.astype(float),
-            graph.to_matrices()[0],
-        )
-        values = (vectors * (products := matrix @ vectors)).sum(axis=0) / (vectors**2).sum(axis=0)
-        assert (np.linalg.norm(products - vectors * values, axis=0) < 2e-5 * values).all()
+        matrix, (values, vectors) = graph.to_matrices()[0], graph.operator().eigenpairs(2, tolerance=1e-6)
+        assert (np.linalg.norm(matrix @ vectors - vectors * values, axis=0) < 1e-5 * values).all()
         if not trial:
             assert np.allclose(values[::-1], eigsh(matrix, 2, which="LA", tol=1e-6, rng=0)[0], rtol=1e-6)
-        outcomes.append([plain.exact(model, labels, truth) for labels in (ours, converged)])
+        solved = graph.copy()
+        solved.shared(*estimator.requests, partial(np.ascontiguousarray, vectors.T, np.float32))
+        outcomes.append(
+            [plain.exact(model, estimator.estimate(each, stream), truth) for each in (graph, solved)]
+        )
     ours, converged = np.transpose(outcomes)
     print(f"{model}: {np.sum(ours == converged)} of {trials} agree, and {converged.sum()} are exact")
     assert 0.1 <= converged.mean() <= 0.9  # on the transition

@@ -89,6 +89,19 @@ def test_tables_are_matched_by_name():
     assert np.array_equal(graph.to_matrices()[1].toarray(), chords)
 
 
+@pytest.mark.parametrize(
+    ("first", "second"), [("012", "201"), ("201", "012"), ("012", "abc"), ("abc", "012")]
+)
+def test_the_numbers_that_pandas_gives_are_names_only_if_both_tables_have_them(first, second):
+    corner, tables = np.array([[0, 0, 1], [0, 0, 0], [1, 0, 0]]), []
+    for matrix, names in ((PATH, first), (corner, second)):
+        order = [int(name) for name in names] if names.isdigit() else None
+        tables.append(pd.DataFrame(matrix).loc[order, order] if order else named(matrix))
+    graph = Graph.from_matrices(*tables)
+    back = np.argsort(graph.names)
+    assert np.array_equal(graph.to_matrices()[1].toarray()[np.ix_(back, back)], corner)
+
+
 def test_columns_in_an_order_that_is_also_a_graph_give_the_same_graph():
     pairs = np.kron(np.eye(2, dtype=int), [[0, 1], [1, 0]])
     graph = Graph.from_matrices(named(pairs, "abcd")[list("cdab")])

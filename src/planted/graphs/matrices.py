@@ -67,8 +67,13 @@ def _by_name(table: Any, name: str, names: Names | None) -> tuple[Any, Names | N
     """Labels are compared as text, since a CSV file gives numbers for the rows but text for the columns."""
     rows, columns = table.index.map(str), table.columns.map(str)
     numbered = [list(axis) == list(range(len(axis))) for axis in (table.index, table.columns)]
-    if len(rows) != len(columns) or (all(numbered) and names is None):
+    if len(rows) != len(columns):
         return table, names
+    if names is not None and set(map(str, names)) != set(rows):  # pandas' own numbers are not names
+        if all(numbered):
+            return table, names
+        if list(names) == list(range(len(names))):
+            names = None
     own = list(table.index)
     if set(rows) != set(columns):  # where only one side is named, the other is in the same order
         if numbered[0]:
