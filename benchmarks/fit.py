@@ -102,7 +102,7 @@ def models(options):
     families = {
         "sbm, k=2": lambda s: planted.SBM(n=1000, rho=0.5, b=2, signal=s),
         "sbm, unequal": lambda s: planted.SBM(n=1000, rho=0.25, b=1, signal=s),
-        "sbm, disassortative": lambda s: planted.SBM(n=1000, rho=0.5, a1=1, a2=1, signal=s),
+        "sbm, disassortative": lambda s: planted.SBM(n=1000, rho=0.5, a1=1, a2=1, signal=s, side="above"),
         "sbm, k=6": lambda s: symmetric(1200, 6, s),
         "sbm, k=4, disassortative": lambda s: symmetric(1000, 4, s, assortative=False),
         "csbm, k=2": lambda s: planted.CSBM(n=1000, rho=0.5, p1=0.9, p2=0.6, q=0.2, signal=s),

@@ -16,6 +16,7 @@ from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
 
 RATES = 6  # inside a community and between two, for each two halves
+EVIDENCE = 3  # the score that a community must add: odds of 20 to 1
 UNCLEAR = 0.3  # a first guess at their share
 
 
@@ -40,7 +41,7 @@ def with_fewest(seen: Observations, found: Partition, tick: Callable[[], object]
     while found.k > 2:
         assert found.probabilities is not None
         labels = np.delete(found.probabilities, found.sizes.argmin(), axis=1).argmax(axis=1).astype(np.int16)
-        if (fewer := with_clarity(seen, labels, found.k - 1, tick)).score < found.score:
+        if (fewer := with_clarity(seen, labels, found.k - 1, tick)).score < found.score - EVIDENCE:
             break
         found = fewer
     return found

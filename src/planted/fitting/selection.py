@@ -61,7 +61,7 @@ def _is_doubted(search: Search, found: Partition, tied: Partition) -> bool:
 
 def _with_answers(search: Search, found: Partition) -> Partition:
     """With some vertices less clear than others, if that is likelier or the blocks are in doubt."""
-    if not found.structured or (search.is_sure(found) and search.fits(found)):
+    if not found.structured or (search.k and search.is_sure(found) and search.fits(found)):
         return found
     tied = _tied(search, found)
     if not tied.structured:
