@@ -54,6 +54,12 @@ def test_probabilities_are_calibrated(name):
     assert abs(made - expected) < 3 * math.sqrt(expected)
 
 
+@pytest.mark.parametrize("k", [3, None])
+def test_communities_that_differ_only_in_their_degrees_are_found(k):
+    graph, truth = planted.SBM(n=600, rho=["1/3"] * 3, Q=[[20, 1, 4], [1, 3, 12], [4, 12, 48]]).sample(seed=0)
+    assert misplaced(fit(graph, k).labels, truth) <= 1
+
+
 def test_a_sparse_graph_has_the_overlap_of_belief_propagation():
     """Density evolution gives 0.755 for mean degrees of 12/2 inside and 4/2 between."""
     inside, between = (round(c / math.log(6000), 6) for c in (12, 4))

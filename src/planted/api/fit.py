@@ -93,13 +93,8 @@ class Fit:
     """
 
     def __init__(self, graph: Graph, k: int | None, seed: int, quiet: bool, reading: str) -> None:
-        self.graph, self.seed, self._quiet, self._reading, self._told = (
-            graph,
-            seed,
-            quiet,
-            reading,
-            k is not None,
-        )
+        self.graph, self.seed = graph, seed
+        self._quiet, self._reading, self._told = quiet, reading, k is not None
         limits.check_size(graph.n, graph.present.count + (graph.absent.count if graph.absent else 0), k)
         self._stream = Stream(hashlib.blake2s(f"fit|{seed}".encode()).digest())
         with self._progress("Fitting") as tick:

@@ -55,8 +55,8 @@ def degrees_vary(seen: Observations, found: Partition) -> bool:
     degrees = seen.degrees
     sizes, first, second = np.array([np.ones(seen.n), degrees, degrees**2]) @ found.probabilities
     means = first / np.maximum(sizes, 1e-9)
-    excess, variance = (second - first * means - first).sum(), 2 * sizes @ means**2
-    return bool(excess > 0 and excess**2 > variance * max(math.log(seen.n), 4))
+    excess = ((second - first * means - first) / np.maximum(means, 1)).sum()  # whose variance is about 2n
+    return bool(excess > math.sqrt(2 * seen.n * max(math.log(seen.n), 4)))
 
 
 def uneven_degrees_score(seen: Observations) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -84,12 +85,18 @@ class Observations:
         once = self.indices < u
         return u[once], self.indices[once], self.kinds[once]
 
-    def operator(self, by_kind: Floats) -> Operator:
-        """The matrix with these weights on the kinds of pair."""
+    def operator(self, by_kind: Floats, tick: Callable[[], object] = lambda: None) -> Operator:
+        """The matrix with these weights on the kinds of pair. `tick` hears of each product."""
         from planted.graphs.operators import Operator
 
         arrays = by_kind.astype(np.float64)[self.kinds], self.indices, self.indptr.astype(np.int32)
-        return Operator(self.n, scipy.sparse.csr_array(arrays, (self.n, self.n)).__matmul__)
+        matrix = scipy.sparse.csr_array(arrays, (self.n, self.n))
+
+        def multiply(x: Floats) -> Floats:
+            tick()
+            return np.asarray(matrix @ x)
+
+        return Operator(self.n, multiply)
 
     def profiles(self, labels: Array, k: int, first: int) -> Floats:
         """profiles[layer, v, r]: the `weights` of v's pairs with community r, for the first few vertices."""

@@ -20,6 +20,7 @@ from planted.fitting.starts import Embedding, k_means
 from planted.seeds import Stream
 
 FIRST_GUESS = 12  # at the number of communities: merging lowers it, and halving raises it
+DEGREE_CLASSES = 4
 SMALL = 30_000  # pairs
 WORK = 2e7  # pairs × rounds of halving and merging: a small graph can afford to be unlucky more often
 
@@ -55,9 +56,18 @@ class Search:
 
     def rough(self, form: Form) -> Partition:
         """From one start, by climbing alone."""
-        return self._merged(
-            self.beliefs(form, next(self._starts(form, self._first_k)), self._first_k).climb()
-        )
+        labels = next(self._starts(form, self._first_k))
+        return self._merged(self.beliefs(form, labels, self._first_k).climb())
+
+    def by_degree(self, found: Partition, form: Form) -> Partition:
+        """From these communities, each cut into classes of degree."""
+        labels = DEGREE_CLASSES * found.labels
+        for r in np.unique(found.labels):
+            members = found.labels == r
+            roots = np.sqrt(self.seen.degrees[members, None])  # whose noise is the same at any degree
+            labels[members] += k_means(roots, DEGREE_CLASSES, self.stream.child(f"degrees in {r}"))
+        climbed = self._merged(self.beliefs(form, labels, DEGREE_CLASSES * found.k).climb())
+        return self._better(None, form, climbed.labels, climbed.k)
 
     @property
     def _first_k(self) -> int:
@@ -130,5 +140,5 @@ class Search:
 
     def _embedding(self, form: Form) -> Embedding:
         if form.pairs not in self._embeddings:
-            self._embeddings[form.pairs] = Embedding(self.seen, form.pairs, self.k or FIRST_GUESS)
+            self._embeddings[form.pairs] = Embedding(self.seen, form.pairs, self.k or FIRST_GUESS, self.tick)
         return self._embeddings[form.pairs]

@@ -15,7 +15,7 @@ from planted.fitting.clarity import with_clarity, with_fewest
 from planted.fitting.dispersion import degrees_vary, uneven_degrees_score
 from planted.fitting.observations import Observations
 from planted.fitting.partition import Form, Partition
-from planted.fitting.search import Search
+from planted.fitting.search import FIRST_GUESS, Search
 from planted.seeds import Stream
 
 ANSWERS, CORRECTED, PLAIN = Form(pairs=False), Form(pairs=True, corrected=True), Form(pairs=True)
@@ -61,9 +61,10 @@ def _is_doubted(search: Search, found: Partition, tied: Partition) -> bool:
 
 def _with_answers(search: Search, found: Partition) -> Partition:
     """With some vertices less clear than others, if that is likelier or the blocks are in doubt."""
-    if not found.structured or (search.k and search.is_sure(found) and search.fits(found)):
+    fewer_possible = search.k is None and found.k > 2
+    if not found.structured or (not fewer_possible and search.is_sure(found) and search.fits(found)):
         return found
-    tied = _tied(search, found)
+    tied = _tied(search.given(found.k), found)
     if not tied.structured:
         return found
     refined = with_clarity(search.seen, tied.labels, tied.k, search.tick)
@@ -81,9 +82,25 @@ def _with_pairs(search: Search, *hints: Partition) -> Partition:
     if not corrected.structured and (uneven := uneven_degrees_score(seen)) > 1:
         # Degrees alone may show a community. Enough communities would mimic any degrees, so two are tried.
         plain = search.given(search.k or 2).best(PLAIN)
-        return plain if plain.score > uneven and not degrees_vary(seen, plain) else corrected
-    plain = search.propagated(replace(corrected.form, corrected=False), corrected.labels, corrected.k)
-    return corrected if degrees_vary(seen, plain) else plain
+        if plain.score > uneven and not degrees_vary(seen, plain):
+            return plain
+    else:
+        plain = search.propagated(replace(corrected.form, corrected=False), corrected.labels, corrected.k)
+        if not degrees_vary(seen, plain):
+            return plain
+    return _with_degree_classes(search, corrected)
+
+
+def _with_degree_classes(search: Search, corrected: Partition) -> Partition:
+    """Communities that differ only in their degrees are believed if those leave hardly a vertex in doubt."""
+    seen, k = search.seen, corrected.k
+    if search.k == 2 or k > FIRST_GUESS or not corrected.form.free:
+        return corrected
+    if search.k and search.beliefs(corrected.form, corrected.labels, k).partition.merge_gains.max() < 0:
+        return corrected  # it has no community to spare
+    plain = search.by_degree(corrected, PLAIN)
+    likelier = plain.score > corrected.score + uneven_degrees_score(seen)
+    return plain if likelier and plain.entropy < seen.n / 50 and not degrees_vary(seen, plain) else corrected
 
 
 def _corrected_if_needed(search: Search, found: Partition) -> Partition:

@@ -1,6 +1,6 @@
 """First guesses at the communities, from eigenvectors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Embedding:
     so that neither hubs nor stray twigs take an eigenvector for themselves.
     """
 
-    def __init__(self, seen: Observations, pairs: bool, k: int) -> None:
+    def __init__(self, seen: Observations, pairs: bool, k: int, tick: Callable[[], object]) -> None:
         sizes = weights = np.ones(len(seen.weights))
         degrees = seen.degrees
         if not pairs:
@@ -46,7 +46,7 @@ class Embedding:
             sizes, often = present + absent, np.bincount(seen.kinds, minlength=len(present))
             weights = present - sizes * (often @ present) / max(often @ sizes, 1)
             degrees = seen.operator(sizes) @ np.ones(seen.n)
-        operator = seen.operator(weights).scaled((degrees + max(degrees.mean(), 1)) ** -0.5)
+        operator = seen.operator(weights, tick).scaled((degrees + max(degrees.mean(), 1)) ** -0.5)
         top = min(k + 1, max(MOST_ENTRIES // seen.n, 4), seen.n - 1)
         bottom = min(k, MOST_NEGATIVE, top, seen.n - top)
         self.values, vectors = operator.eigenpairs(

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Callable
+from importlib.resources import files
 from typing import Any
 
 import jinja2
@@ -37,14 +38,11 @@ def report(facts: panels.Facts, graph: Graph, probabilities: Array) -> str:
         for v in np.argsort(certainty, kind="stable")[:LISTED]
         if degrees[v]
     ]
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("planted.figures", "fit"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    source = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    page: jinja2.Template = jinja2.Template(
+        source, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
-    return pages.get_template("page.html").render(pictures=pictures, doubtful=doubtful, **facts)
+    return page.render(pictures=pictures, doubtful=doubtful, **facts)
 
 
 def _picture(height: float, draw: Callable[..., None], *arguments: Any) -> str:
