@@ -9,6 +9,7 @@ from scipy.sparse.linalg import eigsh
 
 from planted import CPDS, CSBM, PDS, SBM
 from planted.estimators.spectral.algorithms import SpectralOne, SpectralTwo
+from planted.graphs.eigenvectors import eigenvectors
 from planted.seeds import estimator_stream
 
 QUICK = [
@@ -74,12 +75,16 @@ def test_outcomes_agree_with_converged_eigenvectors_on_a_large_graph():
         assert (np.linalg.norm(matrix @ vectors - vectors * values, axis=0) < 1e-5 * values).all()
         if not trial:
             assert np.allclose(values[::-1], eigsh(matrix, 2, which="LA", tol=1e-6, rng=0)[0], rtol=1e-6)
+        # Signs are arbitrary, but decide between candidates that tie in likelihood, so both get the same.
+        vectors *= np.sign((eigenvectors(graph, estimator.requests).T * vectors).sum(axis=0))
         solved = graph.copy()
         solved.shared(*estimator.requests, partial(np.ascontiguousarray, vectors.T, np.float32))
         outcomes.append(
             [plain.exact(model, estimator.estimate(each, stream), truth) for each in (graph, solved)]
         )
     ours, converged = np.transpose(outcomes)
-    print(f"{model}: {np.sum(ours == converged)} of {trials} agree, and {converged.sum()} are exact")
+    print(
+        f"{model}: {converged.sum()} of {trials} are exact; trials {np.flatnonzero(ours != converged)} differ"
+    )
     assert 0.1 <= converged.mean() <= 0.9  # on the transition
     assert np.mean(ours == converged) >= 0.99
