@@ -164,6 +164,9 @@ def propagation(largest):
         if model.planted:
             prepare, baseline = lambda graph: graph.to_matrices()[0].astype(F).toarray(), numpy_dense
         yield compared(name, model, ours, prepare, partial(baseline, tolerance=ours.tolerance))
+        if baseline is numpy_two and model.n <= 10**4:  # like `bp`, the general version assumes no symmetry
+            general = partial(numpy_many, tolerance=ours.tolerance)
+            yield compared(f"{name}, general NumPy", model, ours, prepare, general)
 
 
 def hessians(largest):

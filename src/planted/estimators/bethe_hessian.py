@@ -30,7 +30,7 @@ class BetheHessian(Estimator):
     """k-means on the lowest eigenvectors. For a planted set, the K vertices at one end of one of them."""
 
     name = "bethe-hessian"
-    cost = Cost(trial=1e-3, vertex=5e-7, pair=3e-8)
+    cost = Cost(trial=1e-3, vertex=2.5e-7, pair=1.5e-8)
 
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
@@ -47,7 +47,7 @@ class BetheHessian(Estimator):
 
     @classmethod
     def memory(cls, model: Model) -> float:
-        return 48 * model.k * model.n
+        return 200 * model.k * model.n
 
     def estimate(self, graph: Graph, stream: Stream) -> Labels:
         if self.model.planted:

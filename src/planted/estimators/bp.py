@@ -61,7 +61,7 @@ class BP(Informed, Estimator):
 
     name = "bp"
     options = {"iterations": partial(checks.whole, low=1, high=10**6)}
-    cost = Cost(cell=2e-4, trial=1e-4, vertex=3e-8, pair=8e-9)
+    cost = Cost(cell=2e-4, trial=1e-4, vertex=2.5e-7, pair=1.2e-8)
 
     @classmethod
     def seconds(cls, model: Model) -> float:
