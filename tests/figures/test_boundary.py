@@ -56,11 +56,11 @@ def test_one_analytic_curve_a_side_and_a_prediction_for_each_n(drawn):
     assert len(predicted) == 4
     for line in predicted:
         models = [planted.PDS(colours[line.get_color()], 0.25, a, b) for a, b in line.get_xydata()]
-        assert len(models) > 40 and max(abs(model.prediction() - 0.5) for model in models) < 0.02
+        assert len(models) > 40 and max(abs(model.prediction() - 0.5) for model in models) < 0.003
 
 
 def test_against_the_signal_the_sides_have_panels_of_their_own(drawn):
-    assert [panel.ax.get_title().split("\n")[1] for panel in drawn[1].panels] == [
+    assert [panel.ax.get_title() for panel in drawn[1].panels] == [
         "side = above",
         "side = below",
     ]
@@ -91,3 +91,33 @@ def test_a_search_that_did_not_find_is_shown_as_what_it_is(results, status):
     if not wide:
         place = {"always above": 0.2, "always below": 1.2}.get(status, 0.7)
         assert points(ax, status).tolist() == [[8, pytest.approx(place)]]
+
+
+def test_the_table_alone_draws_the_same(results, drawn):
+    alone = figures.boundary(results.boundary, "a", "b", by="n", ax=Figure().subplots())
+    whole = drawn[0].panels[0].ax
+    for first, second in zip(alone.patches, whole.patches, strict=True):
+        assert first.get_xy() == pytest.approx(second.get_xy())
+    assert signals(points(alone, "threshold")) == pytest.approx(
+        [1] * len(points(alone, "threshold")), abs=1e-3
+    )
+    assert min(len(points(alone, gid)) for gid in ("threshold", "prediction 0.5")) > 80
+    assert figures.latex(results.boundary) == figures.latex(results.boundary, results=results)
+
+
+def test_searches_steered_by_variables_share_the_plane_and_report_the_signal(tmp_path):
+    text = "model: cpds\ntrials: 200\nestimators: [genie]\nfigures: [{kind: boundary, x: p, y: q}]\n"
+    text += "variables: {m: [0.3, 0.5, 0.7], d: {find: 1/2, from: 0, to: 1, within: 0.05}}\nparameters:\n"
+    text += "- {n: [200, 300], rho: 1/2, t: 20, p: m + d*(1 - m), q: m - d*m}\n"
+    results = run(tmp_path, text + "- {n: [200, 300], rho: 1/2, t: 20, p: m - d*m, q: m + d*(1 - m)}")
+    (sheet,) = sheets(results)
+    (panel,) = sheet.panels
+    assert [line.get_color() for line in panel.ax.lines if line.get_gid() == "threshold"] == ["black"] * 2
+    margins = [10 * theory.delta_plus(p, q) for p, q in points(panel.ax, "threshold")]
+    assert margins == pytest.approx([1] * len(margins), abs=1e-3)
+    assert sheet.table_title == "The signal of 50% success"
+    assert sheet.data.sort_index().signal.tolist() == pytest.approx(
+        results.boundary.signal.tolist(), rel=1e-4
+    )
+    with pytest.raises(planted.InputError, match="pass results="):
+        figures.boundary(results.boundary.query("p > q"), "p", "q", by="n", ax=Figure().subplots())

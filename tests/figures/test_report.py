@@ -54,7 +54,8 @@ def results(folder):
 
 @pytest.fixture(scope="module")
 def mailed(results, folder, tmp_path_factory):
-    assert report.write_report(folder, path := tmp_path_factory.mktemp("mailed") / "report.html") == []
+    path = tmp_path_factory.mktemp("mailed") / "report.html"
+    assert report.write_report(folder, path) == []
     return path
 
 

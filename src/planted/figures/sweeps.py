@@ -97,9 +97,10 @@ def differences(grids: Sequence[Grid]) -> list[str]:
     return [", ".join(text for name, text in each.items() if name in differing) for each in traits]
 
 
-def one_plane(grids: Iterable[Grid]) -> bool:
-    """Whether searches differ only in where they look, so that their boundaries are parts of one."""
-    return len({(str(formulas(grid)), grid.search and grid.search.rate) for grid in grids}) == 1
+def one_plane(grids: Iterable[Grid], axes: Sequence[str]) -> bool:
+    """Whether searches differ only in how they cross a plane, so that their boundaries are parts of one."""
+    others = ({name: text for name, text in formulas(grid).items() if name not in axes} for grid in grids)
+    return len(set(map(str, others))) < 2
 
 
 def value_of(model: Model | None, name: str, otherwise: Mapping[Any, Any]) -> float:

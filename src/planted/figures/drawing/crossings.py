@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from planted.figures.drawing.sheet import Sheet
 from planted.figures.reading import cards, digest, words
 from planted.figures.reading.between import Between
 from planted.figures.reading.scene import Scene
-from planted.figures.reading.table import BRANCH, CROSSING, SEARCHED, is_number, ordered
+from planted.figures.reading.table import BRANCH, CROSSING, is_number, ordered
 from planted.trials.crossing import STATUSES
 
 _BAND = (
@@ -75,9 +75,7 @@ class Branch:
 
     def searched_span(self) -> tracing.Range:
         low, high = float(self.ranges.min()), float(self.ranges.max())
-        if (
-            self.searched == "signal"
-        ):  # the threshold is always wanted, and the genie's crossing lies below it
+        if self.searched == "signal":  # the threshold and the genie's crossing are always wanted
             low, high = min(low, 0.3), max(high, 1.05)
         return low, high, low > 0 and high > 30 * low
 
@@ -96,17 +94,21 @@ def fill(
         draw(sheet.panel(title), scene, branches, axes)
     sheet.share("x")
     sheet.share("y")
-    sheet.data = rows = pd.concat(_with_places(branch, axes) for branch in every)
-    texts = list(map(digest.crossing_text, rows.to_dict("records")))
-    searched = list(rows[SEARCHED].unique())
-    what = " or ".join(map(words.symbol, searched))
-    sheet.table_title = (
-        f"The {what} of {' or '.join(f'{100 * rate:g}%' for rate in rows['rate'].unique())} success"
-    )
-    facts = {sheet.table_title.removeprefix("The "): texts}
-    for name in (name for name in names if f"{name}_low" in rows):
-        ends = rows[[name, f"{name}_low", f"{name}_high"]].to_numpy(float)
-        facts[f"{words.symbol(name)} there"] = [words.estimate(*each) for each in ends]
+    searched = list(dict.fromkeys(branch.searched for branch in every))
+    # A variable that only steers the searches says less than the signal at which they ended.
+    steering = not set(searched) <= set(names) and not math.isnan(scene.model.signal)
+    derived = [Axis(name, np.empty(0)) for name in dict.fromkeys([*names, *["signal"] * steering])]
+    sheet.data = rows = pd.concat(_with_places(branch, derived) for branch in every)
+    ends = {CROSSING: "signal", "ci_low": "signal_low", "ci_high": "signal_high"}
+    by_signal = steering and "signal_low" in rows and "signal" not in searched
+    reported = rows.assign(**{name: rows[own] for name, own in ends.items()}) if by_signal else rows
+    texts = list(map(digest.crossing_text, reported.to_dict("records")))
+    what = "signal" if by_signal else " or ".join(map(words.symbol, searched))
+    level = " or ".join(f"{100 * rate:g}%" for rate in rows["rate"].unique())
+    sheet.table_title, facts = f"The {what} of {level} success", {f"{what} of {level} success": texts}
+    for name in (name for name in names if f"{name}_low" in rows and name != what):
+        intervals = rows[[name, f"{name}_low", f"{name}_high"]].to_numpy(float)
+        facts[f"{words.symbol(name)} there"] = [words.estimate(*each) for each in intervals]
     facts |= {
         name: [f"{number:,}" if number else "" for number in rows[name]] for name in ("trials", "undecided")
     }
@@ -267,10 +269,16 @@ def _theory(
         colours.append(branch.colour)
         (start, end, _), _ = branch.spans()
         if not any(twin.spans()[0][0] <= start and end <= twin.spans()[0][1] for twin, _, _ in twins):
-            drawn.append(
-                (branch, tracing.curve(*guide.trace(branch.plane, branch.spans(), [12, 8])), colours)
-            )
+            drawn.append((branch, guide.curve(branch.plane, branch.spans()), colours))
     several = len({branch.colour for branch in branches}) > 1
+    if (
+        several
+        and guide.look["linestyle"] == "-"
+        and any(len(set(each[2])) == 1 for each in drawn if len(each[1]))
+    ):
+        guide = replace(
+            guide, look=guide.look | {"linestyle": looks.LONG_DASHES}
+        )  # unlike the measured lines
     for branch, curve, colours in drawn:
         row, plane = branch.rows.iloc[0].to_dict(), branch.plane
         assert plane is not None
@@ -287,16 +295,15 @@ def _theory(
 
 def _shares(guide: guides.Guide, first: Branch, curve: Floats, second: Branch) -> bool:
     """Whether the line that was traced for one branch is the other's too."""
-    assert second.plane is not None
+    assert first.plane is not None and second.plane is not None
     alike = all(getattr(first, name) == getattr(second, name) for name in ("along", "searched"))
     points = curve[np.isfinite(curve).all(axis=1)]
-    low, high, _ = second.searched_span()
     if not alike or first.rows[BRANCH].iloc[0] != second.rows[BRANCH].iloc[0] or not len(points):
         return False
     tried = points[np.linspace(0, len(points) - 1, 7).astype(int)[1:-1]].tolist()
-    models = [second.plane(u, v) if low <= v <= high else None for u, v in tried]
-    excesses = [abs(guide.excess(model)) for model in models if model is not None]
-    return len(excesses) > 2 and all(excess < 0.004 for excess in excesses)
+    pairs = np.array([[guide.at(each, u, v) for each in (first.plane, second.plane)] for u, v in tried])
+    pairs = pairs[np.isfinite(pairs).all(axis=1)]
+    return len(pairs) > 2 and bool(np.allclose(pairs[:, 0], pairs[:, 1], rtol=0, atol=1e-3))
 
 
 def _at_rows(panel: Panel, guide: guides.Guide, branch: Branch, axes: Sequence[Axis]) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,8 @@ from planted.models.base import Model, Threshold
 
 _SAMPLED = 41  # cells that are asked which thresholds apply
 _ANALYTIC = (
-    "Solid and dash-dotted lines are thresholds as n grows; at finite n a transition can lie on either side."
+    "Lines without markers, solid or in long dashes, are thresholds as n grows. At finite n a transition can "
+    "lie on either side."
 )
 _PREDICTED = (
     "Short dashes are the prediction, for that n, of the genie, which labels each vertex knowing all the "
@@ -37,14 +39,23 @@ class Guide:
     look: looks.Look
     meaning: str
 
+    def at(self, between: Between, *point: float) -> float:
+        return math.nan if (model := between(*point)) is None else float(np.minimum(self.excess(model), 1e6))
+
     def trace(
         self, between: Between, spans: Sequence[tracing.Range], steps: Sequence[int], halvings: int = 2
     ) -> tuple[list[Floats], Floats]:
-        def excess(*point: float) -> float:
-            return math.nan if (model := between(*point)) is None else self.excess(model)
-
         if (key := (self.name, *spans, *steps)) not in between.traced:
-            between.traced[key] = tracing.field(excess, spans, steps, halvings)
+            between.traced[key] = tracing.field(partial(self.at, between), spans, steps, halvings)
+        return between.traced[key]  # type: ignore[no-any-return]
+
+    def curve(self, between: Between, spans: Sequence[tracing.Range]) -> Floats:
+        """The line across a sweep and a search, along which it may be steep."""
+        if (key := (self.name, *spans)) not in between.traced:
+            ticks, values = self.trace(between, spans, [14, 4])
+            between.traced[key] = tracing.polished(
+                tracing.curve(ticks, values), ticks, partial(self.at, between)
+            )
         return between.traced[key]  # type: ignore[no-any-return]
 
     def roots(self, between: Between, span: tracing.Range) -> Floats:

@@ -52,8 +52,14 @@ _OURS = {
 }
 _SPARE = ("#e7298a", "#66a61e", "#882255", "#17becf", "#8c564b", "#8a6fe8")
 _MARKERS = "osv^DP<>pXd"
-_THRESHOLD_DASHES = ("-", (0, (6, 1.5, 1, 1.5)), (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (9, 2)), (0, (1, 1.2)))
-PREDICTED_DASHES = (0, (3, 2))
+_THRESHOLD_DASHES = (
+    "-",
+    (0, (6, 1.5, 1, 1.5)),
+    (0, (6, 1.5, 1, 1.5, 1, 1.5)),
+    (0, (12, 2, 3, 2)),
+    (0, (1, 1.2)),
+)
+LONG_DASHES, _SHORT_DASHES = (0, (8, 2)), (0, (2.5, 2))
 
 
 def of_labels(labels: Iterable[str], colours: Mapping[str, str]) -> dict[str, Look]:
@@ -108,7 +114,7 @@ def threshold(number: int, colour: str | None = None) -> Look:
 
 
 def prediction(colour: str | None = None) -> Look:
-    return line(0.7, colour or "0.4", linestyle=PREDICTED_DASHES, zorder=1.9)
+    return line(0.7, colour or "0.4", linestyle=_SHORT_DASHES, zorder=1.9)
 
 
 def rimmed(look: Look, colour: str, rim: str) -> Look:

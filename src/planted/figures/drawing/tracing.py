@@ -1,9 +1,11 @@
 """Where a function passes 0, far more finely than the cells, from as few of its values as will do."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import contourpy
 import numpy as np
+import scipy
 
 from planted.arrays import Array, Floats
 
@@ -54,6 +56,27 @@ def curve(ticks: Sequence[Floats], values: Floats) -> Floats:
         0
     )[0]
     return np.empty((0, 2)) if points is None else np.asarray(points, float)
+
+
+def polished(points: Floats, ticks: Sequence[Floats], function: Callable[[float, float], float]) -> Floats:
+    """The points of a curve, each moved along its edge of the grid to where the function itself is 0."""
+    points = points.copy()
+    for point in points:
+        free = [
+            axis
+            for axis in (0, 1)
+            if np.isfinite(point).all() and not np.isclose(ticks[axis], point[axis], 1e-12, 0).any()
+        ]
+        if len(free) == 1:
+            (axis,), after = free, np.searchsorted(ticks[free[0]], point[free[0]])
+
+            def along(x: float, point: Floats = point, axis: int = axis) -> float:
+                return function(*[x if each == axis else float(point[each]) for each in (0, 1)])
+
+            low, high = ticks[axis][after - 1 : after + 1].tolist()
+            with suppress(ValueError):  # the function is not defined all along the edge
+                point[axis] = scipy.optimize.brentq(along, low, high, xtol=(high - low) / 200, disp=False)
+    return points
 
 
 def crossings(x: Floats, values: Floats) -> Floats:

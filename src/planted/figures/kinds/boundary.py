@@ -6,14 +6,12 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
-
 from planted.errors import InputError
 from planted.figures import sweeps
 from planted.figures.drawing import crossings, lines
 from planted.figures.drawing import sheet as paper
 from planted.figures.keys import Figure, require_among
-from planted.figures.reading import layout, table, words
+from planted.figures.reading import layout, searches, table, words
 from planted.figures.reading import scene as scenes
 from planted.study.resolved import Study
 
@@ -76,7 +74,7 @@ class Boundary(Figure):
         order = [
             row for label in self.labels(scene.study) for row in found.index[found["estimator"] == label]
         ]
-        rows = scene.searches(found.loc[order])
+        rows = searches.described(scene, found.loc[order])
         for axes, part in self._by_axes(scene, rows).items():
             laid = _layout(scene, part, axes, self.lines)
             for page in laid.pages():
@@ -97,38 +95,41 @@ class Boundary(Figure):
             names = [
                 name for name in layout.by_length(scene, typed, list(typed.columns)) if name != self.lines
             ]
-            along = next(
-                (name for name in names if name != "n" and typed[name].notna().all()), _any(scene, part)
-            )
+            along = [*(x for x in names if x != "n" and typed[x].notna().all()), _any(scene, part)][0]
             usual = tuple(getattr(scene.model, "axes", ()))
-            found.setdefault(usual if {along, searched} == set(usual) else (along, searched), []).extend(
-                part.index
-            )
+            axes = usual if {along, searched} == set(usual) else (along, searched)
+            found.setdefault(axes, []).extend(part.index)
         return {axes: rows[rows.index.isin(index)] for axes, index in found.items()}
 
 
 def boundary(
-    searches: DataFrame | Results, x: str, y: str, by: str = "estimator", ax: Axes | None = None, **style: Any
+    found: DataFrame | Results, x: str, y: str, by: str = "estimator", ax: Axes | None = None, **style: Any
 ) -> Axes:
     """Draw the boundaries that searches found, on the axes `x` and `y`: a line for each value of `by`.
 
-    `searches` is the results, or some rows of `results.boundary` together with `results=`. Returns the axes.
+    `found` is the results, or rows of `results.boundary`. Returns the axes.
 
         boundary(results.boundary.query("estimator == 'mle'"), "a", "b", by="n", results=results).legend()
     """
-    with scenes.on_axes(searches, ["status"], ax, style, "boundary") as (panel, scene, rows):
-        Boundary(kind="boundary", x=x, y=y, lines=by).check(scene.study)
-        laid = _layout(scene, rows, (x, y), by)
+    with scenes.on_axes(found, ["status", by], ax, style, "boundary") as (panel, scene, rows):
+        if scene.grids:
+            Boundary(kind="boundary", x=x, y=y, lines=by).check(scene.study)
+        laid = _layout(scene, searches.described(scene, rows), (x, y), by)
         if others := [name for name in laid.facets.columns if name != table.BRANCH]:
             raise InputError(f"the searches also differ in {others[0]}: select one value of it first")
         branches = _branches(scene, laid.rows, laid.rows, laid.by)
+        for each in branches:
+            if not any(each.betweens) and {x, y} != {each.along, each.searched}:
+                raise InputError(
+                    f"the table alone can be drawn over {each.along} and {each.searched}: pass results="
+                )
         crossings.draw(panel, scene, branches, crossings.axes_of(branches, laid.rows, (x, y)))
     return panel.ax
 
 
-def _any(scene: Scene, searches: DataFrame) -> str:
+def _any(scene: Scene, rows: DataFrame) -> str:
     """A column to put searches along where nothing is swept: n, unless that is what they search on."""
-    return [*scene.columns(searches), "model"][0]
+    return [*scene.columns(rows), "model"][0]
 
 
 def _layout(scene: Scene, rows: DataFrame, axes: tuple[str, str], by: str | None) -> layout.Layout:
@@ -150,9 +151,9 @@ def _layout(scene: Scene, rows: DataFrame, axes: tuple[str, str], by: str | None
             if name in given or layout.follows(scene, part, typed[name], along):
                 facets.loc[part.index, name] = None
     facets = facets[[name for name in facets.columns if facets[name].nunique() > 1]]
-    apart = "signal" not in axes and sweeps.one_plane(
-        [scene.grids[grid] for grid in rows[table.GRID].unique()]
-    )
+    grids = [scene.grids[grid] for grid in rows[table.GRID].unique() if grid >= 0]
+    in_model = all(axis in getattr(scene.model, "parameters", axes) for axis in axes) and "signal" not in axes
+    apart = in_model and rows["rate"].nunique() == 1 and sweeps.one_plane(grids, axes)
     if rows[table.BRANCH].nunique() > 1 and not apart:
         facets = facets.assign(**{table.BRANCH: rows[table.BRANCH]})
     return layout.with_lines(layout.Layout(scene, rows, *axes, "estimator", facets), by)
@@ -171,13 +172,8 @@ def _branches(scene: Scene, rows: DataFrame, page: DataFrame, by: str) -> list[B
             part = part.sort_values(
                 along, key=lambda column: column.map(table.ordered(column).index, na_action="ignore")
             )
-            ranges = np.array(
-                [[scene.search_of(row).low, scene.search_of(row).high] for row in part.index], float
-            )
-            betweens = [scene.on_search(row, [searched]) for row in part.index]
-            option = along not in table.cell_columns(part)
-            smooth = (option or part["@own"].iloc[0] >= 0) and len(part) > 1 and table.is_number(part[along])
-            plane = scene.on_search(part.index[0], [along, searched]) if smooth else None
+            ranges = part[searches.RANGE].to_numpy(float)
+            betweens, plane = searches.models(scene, part, along)
             colour = None if by == "estimator" else look["color"]
             found.append(crossings.Branch(part, along, searched, ranges, betweens, plane, look, colour))
     return found

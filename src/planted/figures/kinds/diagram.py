@@ -88,7 +88,7 @@ class Diagram(Figure):
             plane = heat.Plane(scene, rows, x, y)
             if (
                 "regions" in scene.style.overlays
-                and place != (place := title.partition("\n")[2])
+                and place != (place := title.removeprefix(rows[table.SERIES].iloc[0]).strip())
                 and plane.has_regions(measure)
             ):
                 plane.regions(sheet.panel(f"theory, as n → ∞\n{place}".strip()), measure)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from planted.figures.reading import searches
 from planted.figures.reading.latex import tabular
 from planted.figures.reading.scene import Scene, scene_of
 from planted.figures.reading.table import BRANCH, CROSSING, SEARCHED, SERIES, groups
@@ -100,17 +101,16 @@ def middle_row(table: pd.DataFrame, places: int) -> int:
 def latex(table: pd.DataFrame, *, show: str = "success_rate", **style: Any) -> str:
     """Rows of a summary, or of boundary.csv, as a LaTeX table: a column for each estimator, with intervals.
 
-    `show` names the summary's column to print. `names` and `results` are as for the panels, and
-    boundaries need `results`.
+    `show` names the summary's column to print. `names` and `results` are as for the panels.
 
         Path("rates.tex").write_text(latex(summary.query("b == 5"), names={"mle": "MLE"}))
     """
-    searches = "status" in table
+    searched = "status" in table
     scene, rows = scene_of(
-        table, ["status" if searches else show], style, "boundary" if searches else "summary"
+        table, ["status" if searched else show], style, "boundary" if searched else "summary"
     )
-    rows = scene.named(rows)
-    if not searches:
+    rows = scene.named(searches.described(scene, rows) if searched else rows)
+    if not searched:
         measure = scene.measure(show)
         return tabular(pivot(scene, rows, measure.text(rows))[0], f"The {measure.label}, with 95% intervals.")
     texts = list(map(crossing_text, rows.to_dict("records")))

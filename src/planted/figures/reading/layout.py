@@ -59,9 +59,12 @@ class Layout:
             shown = parts[start : start + step]
             rows = pd.concat(shown)
             setting = self.scene.setting(rows, [self.x, self.y])
+            # A name that every panel would repeat is said once.
+            once = self.by != "estimator" and len(shown) > 1 and rows[SERIES].nunique() == 1
+            setting = f"{rows[SERIES].iloc[0]} on {setting}" if once else setting
             if BRANCH in names and rows[BRANCH].nunique() == 1:
                 setting += f"; {rows[BRANCH].iloc[0]}"
-            yield Page(rows, [(self._title(rows, part), part) for part in shown], setting, int(period))
+            yield Page(rows, [(self._title(rows, part, once), part) for part in shown], setting, int(period))
 
     def _split(self, facet: pd.DataFrame) -> list[pd.DataFrame]:
         series = groups(facet, [SERIES], sort=False)
@@ -71,11 +74,11 @@ class Layout:
             pd.concat(series[start : start + _MOST_LINES]) for start in range(0, len(series), _MOST_LINES)
         ]
 
-    def _title(self, rows: pd.DataFrame, part: pd.DataFrame) -> str:
+    def _title(self, rows: pd.DataFrame, part: pd.DataFrame, nameless: bool) -> str:
         told = self.scene.telling(rows, part)
         place = settings({name: value for name, value in told.items() if name not in (self.x, self.y)})
         branch = part[BRANCH].iloc[0] if BRANCH in self.facets and rows[BRANCH].nunique() > 1 else ""
-        name = part[SERIES].iloc[0] if self.by != "estimator" else ""
+        name = part[SERIES].iloc[0] if self.by != "estimator" and not nameless else ""
         return "\n".join(filter(None, (name, ", ".join(filter(None, (place, branch))))))
 
 

@@ -35,7 +35,7 @@ from planted.figures.reading.table import (
     cell_columns,
 )
 from planted.figures.reading.words import count, settings, symbol
-from planted.models.base import Threshold
+from planted.models.base import Model, Threshold
 from planted.results.loading import Results
 from planted.results.tables import model_of
 from planted.study.resolved import Search, Study
@@ -58,7 +58,6 @@ class Scene:
     def __init__(self, summary: pd.DataFrame, style: Style, results: Results | None = None) -> None:
         self.style, self._results = style, results
         self.grids = results.study.grids if results else ()
-        self.exact = not results or results.study.success == 0
         self._betweens: dict[Any, Between | None] = {}
         self._thresholds: dict[Any, list[Threshold]] = {}
         self._numbers = {"threshold": 0}
@@ -81,6 +80,7 @@ class Scene:
         self.branches = sweeps.differences(self.grids)
         self.summary = self.on_grids(summary.assign(**cells))
         self.model = self.summary[MODEL].iloc[0]
+        self.exact = results.study.success == 0 if results else not _allows_errors(self.summary)
 
     @property
     def results(self) -> Results:
@@ -108,15 +108,6 @@ class Scene:
         """The summary's rows for some estimators, in their order, with or without the cells of searches."""
         rows = pd.concat(self.summary[self.summary["estimator"] == label] for label in labels)
         return rows if searched else rows[self.searching(rows) == ""]
-
-    def searches(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Rows of boundary.csv, with each crossing in one column."""
-        grids = [self.search_of(row).grid for row in rows.index]
-        rows = self.on_grids(rows.assign(**{GRID: grids}))
-        searched = self.searching(rows)
-        values = [float(rows.at[row, name]) for row, name in searched.items()]  # type: ignore[arg-type]
-        rows[SEARCHED], rows[CROSSING] = searched, values
-        return rows
 
     def search_of(self, row: int) -> Search:
         return self.study.searches[row // len(self.study.estimators)]
@@ -165,10 +156,8 @@ class Scene:
             found = rows[
                 [name for name in cell_columns(rows) if not self._results or name in self.study.swept]
             ]
-        for name in rows[SEARCHED].unique() if SEARCHED in rows else ():  # a crossing was measured
-            found = (
-                found.assign(**{name: found[name].mask(rows[SEARCHED] == name)}) if name in found else found
-            )
+        if SEARCHED in rows:  # a crossing was measured, not typed
+            found = found.mask(np.equal.outer(rows[SEARCHED].to_numpy(), found.columns.to_numpy()))
         return found[[name for name in found.columns if found[name].nunique() > 1]]
 
     def columns(self, rows: pd.DataFrame) -> list[str]:
@@ -181,7 +170,9 @@ class Scene:
 
     def is_typed(self, rows: pd.DataFrame, name: str) -> bool:
         """Whether the grids of these rows all give it outright."""
-        return all(name in self._typed[grid] for grid in rows[GRID].unique())
+        return name in self.columns(rows) and all(
+            grid < 0 or name in self._typed[grid] for grid in rows[GRID]
+        )
 
     def sweeps_of(self, grid: int) -> frozenset[str]:
         """What takes several values within one grid."""
@@ -286,7 +277,7 @@ def scene_of(
         raise InputError(f"the table must be rows of results.{which}, under their own index")
     scene = Scene(rows if results is None else results.summary, style, results)
     if which == "boundary":
-        return scene, scene.searches(rows)
+        return scene, rows
     return scene, rows.assign(**{name: scene.summary[name] for name in (MODEL, GRID, BRANCH)})
 
 
@@ -313,9 +304,20 @@ def on_axes(
             ax.set_title(text.literal(title if isinstance(title, str) else scene.setting(rows)), wrap=True)
 
 
+def _allows_errors(rows: pd.DataFrame) -> bool:
+    """Whether a table shows that a success may have errors: it had some, or its prediction is withheld."""
+    if not {"predicted", "mean_errors"} <= set(rows):
+        return False
+    model = rows[MODEL].iloc[0]
+    withheld = (
+        rows["predicted"].isna().all() and isinstance(model, Model) and not math.isnan(model.prediction())
+    )
+    return bool(withheld or ((rows["successes"] == rows["trials"]) & (rows["mean_errors"] > 0)).any())
+
+
 def _among(rows: pd.DataFrame, whole: pd.DataFrame | None) -> bool:
     names = [*cell_columns(rows), "estimator"]
-    return (
+    return bool(
         whole is not None
         and rows.index.isin(whole.index).all()
         and whole.loc[rows.index].reindex(columns=names).equals(rows[names])
@@ -324,13 +326,15 @@ def _among(rows: pd.DataFrame, whole: pd.DataFrame | None) -> bool:
 
 def _swept_options(rows: pd.DataFrame) -> list[str]:
     """Those that take several values in one cell. A constant of the same name takes one."""
-    cells = rows.groupby(cell_columns(rows), dropna=False)
+    cells = rows.groupby(["estimator"] if "status" in rows else cell_columns(rows), dropna=False)
     return [name for name in table.option_columns(rows) if cells[name].nunique(dropna=False).max() > 1]
 
 
 def _models(rows: pd.DataFrame) -> list[Any]:
     def model(row: dict[Any, Any]) -> Any:
-        return model_of(row) or _Unknown(row.get("signal", math.nan))
+        # A search that found nothing leaves its parameter empty.
+        placed = row.get("status") is None or pd.notna(row["ci_high"] - row["ci_low"])
+        return (placed and model_of(row)) or _Unknown(row.get("signal", math.nan))
 
     names = [name for name in ("model", *cell_columns(rows)) if name in rows]
     cells = rows.groupby(names, dropna=False, sort=False).ngroup()

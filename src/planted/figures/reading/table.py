@@ -44,9 +44,8 @@ def cell_columns(table: pd.DataFrame) -> list[str]:
 
 def option_columns(table: pd.DataFrame) -> list[str]:
     names = list(table.columns[list(table.columns).index("estimator") + 1 :])
-    return names[
-        : min((names.index(name) for name in ("seed", "trial", "trials") if name in names), default=0)
-    ]
+    ends = ("side", "rate") if "status" in table else ("seed", "trial", "trials")
+    return names[: min((names.index(name) for name in ends if name in names), default=0)]
 
 
 def upper_rate(table: pd.DataFrame) -> "pd.Series[float]":
