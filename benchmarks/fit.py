@@ -147,7 +147,7 @@ def recovers(model, estimator, trial):
 
 def large(options):
     file = options.folder / "large.csv"
-    graph, truth = symmetric(300_000, 4, signal=1.3).sample(seed=0)
+    graph, truth = symmetric(450_000, 4, signal=1.3).sample(seed=0)
     pd.DataFrame(graph.present.ends()).to_csv(file, header=False, index=False)
     for name, given in {"given": ["--k", "4"], "chosen": []}.items():
         out, before = options.folder / name, resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -167,7 +167,7 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("folder", nargs="?", type=Path, default=Path())
     parser.add_argument("--graph-tool", metavar="PYTHON")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[100])
     parser.add_argument("--trials", type=int, default=60)
     chosen = parser.parse_args()
     with threadpool_limits(1):
