@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from figures.drawn import points, run, sheets
+from figures.shapes import SHAPES
 from matplotlib.figure import Figure
 
 import planted
@@ -121,3 +122,13 @@ def test_searches_steered_by_variables_share_the_plane_and_report_the_signal(tmp
     )
     with pytest.raises(planted.InputError, match="pass results="):
         figures.boundary(results.boundary.query("p > q"), "p", "q", by="n", ax=Figure().subplots())
+
+
+def test_each_branch_draws_the_theory_on_its_own_side_alone(tmp_path):
+    text = SHAPES["searches on both parameters"][0].replace("[0, 1, 2]", "[0, 4, 9]")
+    (sheet,) = sheets(run(tmp_path, text))
+    lines = [line.get_xydata() for line in sheet.panels[0].ax.lines if line.get_gid() == "threshold"]
+    assert sorted(np.unique(np.sign(np.diff(xy[np.isfinite(xy[:, 0])]))).tolist() for xy in lines) == [
+        [-1],
+        [1],
+    ]

@@ -73,6 +73,14 @@ class Branch:
         log = is_geometric(along) or self.reach > along[-1]
         return [(float(along[0]), max(float(along[-1]), self.reach), log), self.searched_span()]
 
+    def within_ranges(self, curve: Floats) -> Floats:
+        """Without the parts that lie where no search looked, such as on another branch's side."""
+        if self.searched == "signal":
+            return curve
+        along = self.rows[self.along].to_numpy(float)
+        low, high = (np.interp(curve[:, 0], along, ends) for ends in self.ranges.T)
+        return np.where(((low <= curve[:, 1]) & (curve[:, 1] <= high))[:, None], curve, np.nan)
+
     def searched_span(self) -> tracing.Range:
         low, high = float(self.ranges.min()), float(self.ranges.max())
         if self.searched == "signal":  # the threshold and the genie's crossing are always wanted
@@ -214,7 +222,7 @@ def _measured(panel: Panel, branch: Branch, axes: Sequence[Axis], look: looks.Lo
     if (wide := placed & ~sharp).any():
         ax.plot(*at[wide].T, **looks.mixed(small, hollow()))
         for status in rows["status"][wide].unique():
-            panel.key(f"wide: {status}", looks.marker("o", 1, "0.4", **hollow()), _WIDE)
+            panel.key(f"wide interval: {status}", looks.marker("o", 1, "0.4", **hollow()), _WIDE)
     if not placed.all():
         # What is not established of an interval is the end of the range.
         bounds = np.where(rows[["ci_low", "ci_high"]].isna(), branch.ranges, rows[["ci_low", "ci_high"]]).T
@@ -269,7 +277,7 @@ def _theory(
         colours.append(branch.colour)
         (start, end, _), _ = branch.spans()
         if not any(twin.spans()[0][0] <= start and end <= twin.spans()[0][1] for twin, _, _ in twins):
-            drawn.append((branch, guide.curve(branch.plane, branch.spans()), colours))
+            drawn.append((branch, branch.within_ranges(guide.curve(branch.plane, branch.spans())), colours))
     several = len({branch.colour for branch in branches}) > 1
     if (
         several

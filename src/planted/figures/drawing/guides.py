@@ -40,6 +40,14 @@ class Guide:
     meaning: str
 
     def at(self, between: Between, *point: float) -> float:
+        """The excess. Between whole values of K it is interpolated, or the line would be stairs."""
+        for place, (name, x) in enumerate(zip(between.names, point, strict=True)):
+            if name == "K" and x % 1:
+                below, above = (
+                    self.at(between, *point[:place], whole, *point[place + 1 :])
+                    for whole in (x // 1, x // 1 + 1)
+                )
+                return below + x % 1 * (above - below)
         return math.nan if (model := between(*point)) is None else float(np.minimum(self.excess(model), 1e6))
 
     def trace(
@@ -52,7 +60,7 @@ class Guide:
     def curve(self, between: Between, spans: Sequence[tracing.Range]) -> Floats:
         """The line across a sweep and a search, along which it may be steep."""
         if (key := (self.name, *spans)) not in between.traced:
-            ticks, values = self.trace(between, spans, [14, 4])
+            ticks, values = self.trace(between, spans, [12, 3])
             between.traced[key] = tracing.polished(
                 tracing.curve(ticks, values), ticks, partial(self.at, between)
             )
@@ -153,6 +161,7 @@ def draw_predictions(
         if len(cells) > 1 and (between := scene.between(cells, [axis.name])):
             low, high, log = _span(axis, cells)
             x = (np.geomspace if log else np.linspace)(low, high, 100)
+            x = np.unique(x.round()) if axis.name == "K" else x
             models = list(map(between, x.tolist()))
         else:
             x, models = axis.place(cells[axis.name]), list(cells[MODEL])

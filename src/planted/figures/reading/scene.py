@@ -216,7 +216,9 @@ class Scene:
         ]
         formulas = {name: x for name, x in first.items() if all(other.get(name) == x for other in others)}
         following = [
-            f"{symbol(name)}\xa0=\xa0{formula}" for name, formula in formulas.items() if name not in fixed
+            f"{symbol(name)}\xa0=\xa0{symbol(formula)}"
+            for name, formula in formulas.items()
+            if name not in fixed
         ]
         for name in names:
             same = [axis for axis in axes if axis != name and axis in rows and rows[name].equals(rows[axis])]

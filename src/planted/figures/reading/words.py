@@ -1,14 +1,15 @@
 """Names, values and intervals as text."""
 
-import json
 import math
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
+
+from planted.figures.reading.table import decoded
 
 GREEK = {"rho": "ρ", "mu": "μ", "alpha": "α", "beta": "β", "gamma": "γ", "lambda": "λ", "sigma": "σ"}
 GREEK |= {"theta": "θ", "tau": "τ", "delta": "δ", "epsilon": "ε", "kappa": "κ", "eta": "η"}
@@ -34,9 +35,7 @@ def settings(values: Mapping[str, Any]) -> str:
 
 def value_text(value: Any) -> str:
     """A value of a table, in which vectors and matrices are JSON text."""
-    if isinstance(value, str) and value.startswith("["):
-        with suppress(ValueError):
-            value = json.loads(value)
+    value = decoded(value)
     if isinstance(value, list):
         comma = ", " if any(isinstance(each, list) for each in value) else ",\xa0"  # a row does not break
         return f"[{comma.join(map(value_text, value))}]"
@@ -44,7 +43,11 @@ def value_text(value: Any) -> str:
         return str(value).lower()
     if not isinstance(value, int | float | np.number) or not math.isfinite(value):
         return str(value) if str(value).strip() else f'"{value}"'
-    value = float(value)
+    return _number(float(value))
+
+
+@cache
+def _number(value: float) -> str:
     if value == int(value) and abs(value) < 1e12:
         return f"{int(value):{',' if abs(value) >= 10_000 else ''}d}"
     short, fraction = f"{value:.6g}", Fraction(value).limit_denominator(99)
