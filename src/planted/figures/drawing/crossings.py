@@ -277,7 +277,9 @@ def _theory(
         colours.append(branch.colour)
         (start, end, _), _ = branch.spans()
         if not any(twin.spans()[0][0] <= start and end <= twin.spans()[0][1] for twin, _, _ in twins):
-            drawn.append((branch, branch.within_ranges(guide.curve(branch.plane, branch.spans())), colours))
+            drawn.append(
+                (branch, branch.within_ranges(guide.curve(branch.plane, branch.spans(), [12, 3])), colours)
+            )
     several = len({branch.colour for branch in branches}) > 1
     if (
         several

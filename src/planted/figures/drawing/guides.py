@@ -57,10 +57,10 @@ class Guide:
             between.traced[key] = tracing.field(partial(self.at, between), spans, steps, halvings)
         return between.traced[key]  # type: ignore[no-any-return]
 
-    def curve(self, between: Between, spans: Sequence[tracing.Range]) -> Floats:
-        """The line across a sweep and a search, along which it may be steep."""
-        if (key := (self.name, *spans)) not in between.traced:
-            ticks, values = self.trace(between, spans, [12, 3])
+    def curve(self, between: Between, spans: Sequence[tracing.Range], steps: Sequence[int]) -> Floats:
+        """The line on a plane, through exact roots."""
+        if (key := ("curve", self.name, *spans, *steps)) not in between.traced:
+            ticks, values = self.trace(between, spans, steps)
             between.traced[key] = tracing.polished(
                 tracing.curve(ticks, values), ticks, partial(self.at, between)
             )

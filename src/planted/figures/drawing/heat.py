@@ -22,6 +22,7 @@ from planted.figures.reading.table import MODEL, SERIES, upper_rate
 
 BLANK = -1  # in place of a row, for a cell that was not simulated
 _LOSS = 0.2
+_STEPS = (12, 12)  # of the coarse grid on which a line of theory is first looked for
 
 _REGIONS = "The theory's panel is green where recovery is possible as n grows, and blue where it is not."
 _SPLIT = (
@@ -104,10 +105,10 @@ class Plane:
             look = looks.rimmed(
                 guide.look | {"linewidth": 1.3 * guide.look["linewidth"]}, "#ff9d2e", "#222222"
             )
-            at_cells = [guides.gumbel(chance) - guides.gumbel(0.5) for chance in self.rows["predicted"]]
-            self._draw(
-                panel, replace(guide, look=look), *(self._traced(guide) or (self._ticks, self.of(at_cells)))
+            chances = self.of(
+                [guides.gumbel(chance) - guides.gumbel(0.5) for chance in self.rows["predicted"]]
             )
+            self._line(panel, replace(guide, look=look), chances)
         if measure.exact and "noise" in overlays and "predicted_spectral" in self.rows:
             self._noise(panel)
         self._frame(panel, xs, ys)
@@ -148,21 +149,21 @@ class Plane:
     def _guides(self, measure: Measure, limits: str | None = None) -> list[guides.Guide]:
         return guides.thresholds(self.scene, list(self.rows[MODEL]), exact=measure.exact, limits=limits)
 
-    def _traced(self, guide: guides.Guide) -> tuple[list[Floats], Floats] | None:
-        between = self.scene.between(self.rows, [self.x, self.y])
-        return guide.trace(between, list(map(guides.span_of, self.axes)), [16, 16]) if between else None
-
     def _field(self, guide: guides.Guide) -> tuple[list[Floats], Floats]:
-        return self._traced(guide) or (
-            self._ticks,
-            self.of(np.minimum(list(map(guide.excess, self.rows[MODEL])), 1e6)),
-        )
+        if between := self.scene.between(self.rows, [self.x, self.y]):
+            return guide.trace(between, list(map(guides.span_of, self.axes)), _STEPS)
+        return self._ticks, self.of(np.minimum(list(map(guide.excess, self.rows[MODEL])), 1e6))
+
+    def _line(self, panel: Panel, guide: guides.Guide, at_cells: Floats | None = None) -> None:
+        """Through the models between the cells or, if they are not known, from the cells' own."""
+        if between := self.scene.between(self.rows, [self.x, self.y]):
+            guide.draw(panel, *guide.curve(between, list(map(guides.span_of, self.axes)), _STEPS).T)
+        else:
+            self._draw(panel, guide, self._ticks, self._field(guide)[1] if at_cells is None else at_cells)
 
     def _thresholds(self, panel: Panel, measure: Measure) -> None:
         for guide in self._guides(measure) if "threshold" in self.scene.style.overlays else ():
-            self._draw(
-                panel, replace(guide, look=looks.rimmed(guide.look, "black", "white")), *self._field(guide)
-            )
+            self._line(panel, replace(guide, look=looks.rimmed(guide.look, "black", "white")))
 
     def _draw(self, panel: Panel, guide: guides.Guide, ticks: list[Floats], values: Floats) -> None:
         """Nothing lies between categories, so there a line is cut into a piece for each."""

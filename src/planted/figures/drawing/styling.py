@@ -1,5 +1,6 @@
 """Matplotlib's settings for published figures, and a study's changes to them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from planted.names import suggestion
 Styles = Sequence[str | Mapping[str, Any]]
 
 _SYMBOLS = "ρ₁−→∞"  # of our own labels, which a style's font may lack
+_COMMENT = re.compile(r'^((?:[^#"]|"[^"]*")*)#.*')  # a # in quotes is a colour
 _LAYOUT = {"figure.autolayout": False, "figure.constrained_layout.use": False, "savefig.bbox": None}
 
 
@@ -48,7 +50,7 @@ def read_in(style: Any, folder: Path) -> Any:
         )
     except (OSError, ValueError) as error:
         raise InputError(f"matplotlib: cannot use {style}: {getattr(error, 'strerror', error)}") from None
-    pairs = (matplotlib.cbook._strip_comment(line).partition(":") for line in lines)  # type: ignore[attr-defined]
+    pairs = (_COMMENT.sub(r"\1", line).partition(":") for line in lines)
     return {key.strip(): value.strip().strip('"') for key, _, value in pairs if key.strip() in settings}
 
 
