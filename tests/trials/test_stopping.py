@@ -8,16 +8,15 @@ from scipy import stats
 
 from planted.scheduling.settings import WORKFLOW
 from planted.study.document import load_document
-from planted.study.reader import resolve_budget
+from planted.study.reader import resolve_stopping
 from planted.study.resolved import Stopping
 from planted.study.schema import StudyFile, validate
 from planted.trials.series import FAILURE, ROW, SUCCESS, UNDECIDED, Series
-from planted.trials.stopping import failure_looks, interval, schedule, trials_for_failures, trials_needed
+from planted.trials.stopping import failure_looks, interval, schedule, trials_needed
 
 FILES = [*WORKFLOW.glob("config/studies/**/*.yaml"), WORKFLOW / "src/planted/cli/starter.yaml"]
-SHIPPED = sorted(
-    {resolve_budget(validate(StudyFile, load_document(path)).trials) for path in FILES}, key=repr
-)
+RULES = {resolve_stopping(validate(StudyFile, load_document(path)).trials) for path in FILES}
+SHIPPED = [Stopping(100), *sorted((rule for rule in RULES if rule.half_width), key=repr)]
 
 
 def series_of(outcomes):
@@ -46,17 +45,15 @@ def test_the_rule_stops_at_the_first_batch_with_both_intervals_narrow(seed, half
         for n in range(batch, most, batch)
         if all(width(int((outcomes[:n] == end).sum()), n) <= 2 * half_width for end in (SUCCESS, FAILURE))
     )
-    stop, budget = next(narrow, most), Stopping(most, half_width)
-    assert trials_needed(series_of(outcomes), budget) == stop
+    stop, rule = next(narrow, most), Stopping(most, half_width)
+    assert trials_needed(series_of(outcomes), rule) == stop
     for known in (0, stop // 2, stop - 1):  # with trials missing it asks for more, and never for too many
-        assert known < trials_needed(series_of(outcomes[:known]), budget) <= stop
+        assert known < trials_needed(series_of(outcomes[:known]), rule) <= stop
 
 
-def stops(budget):
+def stops(rule):
     """Each (successes, trials) at which the rule can stop, and the log of the number of paths to it."""
-    looks, limits = (
-        schedule(budget.max, budget.half_width) if budget.half_width else ([budget.max], [budget.max])
-    )
+    looks, limits = schedule(rule.max, rule.half_width) if rule.half_width else ([rule.max], [rule.max])
     paths, before, ends = np.ones(1, object), 0, []  # exact integers: they pass the range of floats
     for trials, limit in zip(looks, limits, strict=True):
         paths = np.convolve(
@@ -69,9 +66,9 @@ def stops(budget):
     return map(np.array, zip(*ends, strict=True))
 
 
-@pytest.mark.parametrize("budget", SHIPPED, ids=repr)
-def test_the_exact_coverage_is_at_least_93_percent_at_every_rate(budget):
-    successes, trials, paths = stops(budget)
+@pytest.mark.parametrize("rule", SHIPPED, ids=repr)
+def test_the_exact_coverage_is_at_least_93_percent_at_every_rate(rule):
+    successes, trials, paths = stops(rule)
     low, high = interval(successes, trials)
     # Coverage jumps at the ends of the intervals, and is least just beside one.
     edges = np.concatenate([low, high])
@@ -89,11 +86,11 @@ def test_the_failures_rule_stops_at_the_first_look_with_enough(seed, failures, m
     rng = np.random.default_rng(seed)
     outcomes = rng.choice([FAILURE, SUCCESS, UNDECIDED], 150, p=rng.dirichlet([0.4, 2, 0.1]))
     enough = (n for n in failure_looks(failures, most) if (outcomes[:n] != SUCCESS).sum() >= failures)
-    stop = next(enough, most)
-    assert trials_for_failures(series_of(outcomes), failures, most) == stop
+    stop, rule = next(enough, most), Stopping(most, failures=failures)
+    assert trials_needed(series_of(outcomes), rule) == stop
     assert (outcomes[: int((stop - 1) / 1.1)] != SUCCESS).sum() < failures
     for known in (0, stop // 2, stop - 1):
-        assert known < trials_for_failures(series_of(outcomes[:known]), failures, most) <= stop
+        assert known < trials_needed(series_of(outcomes[:known]), rule) <= stop
 
 
 @pytest.mark.parametrize(("failures", "most"), [(1, 1000), (5, 200), (20, 10**4), (100, 10**6)])
