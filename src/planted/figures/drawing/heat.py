@@ -121,6 +121,11 @@ class Plane:
         """Possible wherever every limit that binds all algorithms is passed."""
         fields = [self._field(guide) for guide in self._guides(measure, "all")]
         ticks, least = fields[0][0], np.fmin.reduce([values for _, values in fields])
+        # The outermost points move out to the frame, which lies a little beyond the range.
+        ticks = [
+            np.r_[axis.edges[0], each[1:-1], axis.edges[-1]]
+            for axis, each in zip(self.axes, ticks, strict=True)
+        ]
         panel.ax.contourf(*ticks, least.T, levels=[-2, 0, 2e6], colors=[looks.RATE(0.0), looks.RATE(1.0)])
         panel.explained["regions"] = _REGIONS
         self._thresholds(panel, measure)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import Transform, offset_copy
 
 from planted.arrays import Floats
 from planted.errors import InputError
@@ -132,6 +133,13 @@ class Lines:
             at[chosen], other[chosen], **looks.mixed(look, hollow(), {"linestyle": "", "label": None})
         )
         self.panel.key("undecided counted the other way", looks.marker("o", 1, "0.4", **hollow()), _UNDECIDED)
+
+
+def nudged(ax: Axes, number: int, count: int) -> Transform:
+    """The data's coordinates, moved sideways so that equal marks of several lines can all be seen."""
+    return offset_copy(
+        ax.transData, ax.get_figure(root=True), x=3.5 * (number - (count - 1) / 2), units="points"
+    )
 
 
 def count_axis(ax: Axes, rows: pd.DataFrame) -> None:

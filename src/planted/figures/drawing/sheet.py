@@ -96,7 +96,7 @@ class Sheet:
     def _columns(self, width: float) -> int:
         """Three at most, in step with the panels' period, unless the figure would not fit on a page."""
         panels, most = len(self.panels), max(1, int(width / _NARROWEST))
-        step = self.period if 1 < self.period <= most and panels % self.period == 0 else 1
+        step = self.period if 1 < self.period <= min(most, panels - 1) and panels % self.period == 0 else 1
         columns = step if step > 1 else 2 if panels == 4 else min(panels, 3)
         while columns + step <= most and math.ceil(panels / columns) * width / columns * self.aspect > _PAGE:
             columns += step

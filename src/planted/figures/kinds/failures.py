@@ -42,11 +42,12 @@ class Failures(Along):
         shown = rows.assign(**{name: rows[name].where(seen) for name in ("failure_rate", "failure_rate_low")})
         drawn = lines.Lines(panel, scene, shown, page, x, by)
         drawn.measured(measures.FAILURES, lambda part: 1 - part["successes"] / part["trials"])
-        for part, at, look in drawn.placed():
-            if (none := (part["failures"] == 0).to_numpy()).any():
-                arrow = looks.marker("$\\downarrow$", 2, look["color"], markeredgewidth=0.2)
-                panel.ax.plot(at[none], part["failure_rate_high"][none], gid="none", **arrow)
-                panel.key("no failure seen: upper limit", arrow | {"color": "0.4"}, _NONE)
+        limits = [each for each in drawn.placed() if (each[0]["failures"] == 0).any()]
+        for number, (part, at, look) in enumerate(limits):
+            none, beside = (part["failures"] == 0).to_numpy(), lines.nudged(panel.ax, number, len(limits))
+            arrow = looks.marker("$\\downarrow$", 2, look["color"], markeredgewidth=0.2)
+            panel.ax.plot(at[none], part["failure_rate_high"][none], gid="none", transform=beside, **arrow)
+            panel.key("no failure seen: upper limit", arrow | {"color": "0.4"}, _NONE)
         drawn.thresholds(exact=scene.exact)
         if scene.exact:
             drawn.predictions(
