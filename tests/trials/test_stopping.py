@@ -15,7 +15,7 @@ from planted.trials.series import FAILURE, ROW, SUCCESS, UNDECIDED, Series
 from planted.trials.stopping import failure_looks, interval, schedule, trials_needed
 
 FILES = [*WORKFLOW.glob("config/studies/**/*.yaml"), WORKFLOW / "src/planted/cli/starter.yaml"]
-RULES = {resolve_stopping(validate(StudyFile, load_document(path)).trials) for path in FILES}
+RULES = {resolve_stopping(validate(StudyFile, load_document(path)[0]).trials) for path in FILES}
 SHIPPED = [Stopping(100), *sorted((rule for rule in RULES if rule.half_width), key=repr)]
 
 
