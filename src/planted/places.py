@@ -3,6 +3,7 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+KERNEL_CACHE = "compiled-kernels"  # the name of that folder, wherever it is
 #: The folder of the Snakefile: inside the package in a wheel, and the root of a checkout.
 WORKFLOW = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 

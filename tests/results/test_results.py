@@ -56,3 +56,8 @@ def test_the_wrong_folder_and_a_later_format_are_named(tmp_path):
     (tmp_path / "provenance.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(planted.InputError, match="format version 99"):
         planted.load(tmp_path)
+
+
+def test_a_later_run_into_the_same_folder_changes_no_result_that_is_open(tmp_path):
+    first, second = (planted.run(write_study(tmp_path, a=[a]), tmp_path) for a in (4, 20))
+    assert (set(first.trials.a), set(second.trials.a)) == ({4}, {20})

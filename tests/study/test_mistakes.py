@@ -144,6 +144,7 @@ MISTAKES = [
     (study_text({"a": FIND.replace("9", "b")}), "the search on a needs a range"),
     (study_text({"a": FIND.replace("9", "99")}), "needs n ≥ 640 (in the cell with a=99)"),
     (study_text({"a": FIND}, trials="{half_width: .1, max: 9}"), "with a search, give one number"),
+    (study_text(variables=f"{{e: {FIND}}}", success="{errors: e}"), "the same at both ends"),
     (study_text(model="mine.py:sample"), "for your own, write {use: mine.py:sample, k: 2}"),
     (study_text(model="{use: mine.py:sample}"), "model.k: this key is required"),
     (study_text(model="{use: mine.py:sample, k: 2}"), "sample in mine.py has no argument rho"),

@@ -1,15 +1,15 @@
 title: Small planted sets
 caption: >-
-  The edge probability p that a planted set of K vertices needs in G(400, 0.05), for exact recovery in half of the
-  graphs. Between the MLE's boundary and the others, the set can be found but no fast method here finds it.
+  The edge probability p that a planted set of K vertices needs in G(300, 1/2), for exact recovery in half of the
+  graphs. K runs from n/4 down to just below √n, which is 17.3.
 model: cpds
 parameters:
-  n: 400
-  K: [7, 8, 10, 13, 20, 35, 60, 100]
+  n: 300
+  K: [16, 20, 26, 36, 52, 75]
   alpha: 1
-  q: 0.05
-  p: {find: 1/2, from: 0.1, to: 1, within: 0.025}
+  q: 1/2
+  p: {find: 1/2, from: 0.6, to: 1, within: 0.015}
 estimators: [spectral-one, sdp, bp, mle]
-trials: 100
+trials: 90
 figures:
-  - {kind: boundary, x: K, y: p}
+  - {kind: boundary, x: K, y: p, style: {overlays: [threshold]}}

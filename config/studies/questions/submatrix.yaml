@@ -4,7 +4,7 @@ caption: >-
   threshold is at 1.
 model: submatrix
 parameters:
-  n: [200, 400, 800, 1600, 3200]
+  n: [200, 400, 800, 1600]
   rho: 1/4
   signal: {find: 1/2, from: 0.3, to: 1.5, within: 0.015}
 estimators: [spectral-one, bp, genie]

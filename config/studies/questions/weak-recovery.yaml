@@ -6,13 +6,13 @@ model: sbm
 variables:
   gap: {from: 1, to: 2.8, steps: 19}
 parameters:
-  n: [3000, 30000]
+  n: [2000, 20000]
   rho: 1/2
   a1: (3 + gap)/log(n)
   a2: a1
   b: (3 - gap)/log(n)
 estimators: [spectral-one, bethe-hessian, bp]
 metrics: [overlap]
-trials: 30
+trials: 20
 figures:
   - {kind: curves, x: gap, show: overlap, lines: estimator}

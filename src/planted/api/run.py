@@ -1,9 +1,7 @@
 """A whole study, from Python."""
 
-import shutil
 import tempfile
 import warnings
-import weakref
 from collections.abc import Mapping
 from contextlib import nullcontext
 from graphlib import TopologicalSorter
@@ -61,14 +59,8 @@ def run(
                 "planted has been edited or upgraded since it was imported: restart Python first"
             )
         return _tables(read, Path(results).expanduser(), int(jobs), progress)
-    folder = Path(tempfile.mkdtemp(prefix="planted-"))
-    try:
-        found = _tables(read, folder, int(jobs), progress)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    weakref.finalize(found, shutil.rmtree, folder, ignore_errors=True)  # it reads `trials` on first use
-    return found
+    with tempfile.TemporaryDirectory(prefix="planted-") as folder:
+        return _tables(read, Path(folder), int(jobs), progress)
 
 
 def _tables(study: Study, results: Path, jobs: int, progress: bool) -> Results:

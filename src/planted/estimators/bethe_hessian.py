@@ -79,7 +79,7 @@ def pair_weights(graph: Graph) -> Floats:
     if graph.absent is None:
         return np.array([1.0, 0.0])
     share = (graph.present.count + 0.5) / (graph.present.count + graph.absent.count + 1)
-    return np.array([1 - share, -share]) / max(share, 1 - share)
+    return np.asarray(np.array([1 - share, -share]) / max(share, 1 - share))
 
 
 def lowest_vectors(graph: Graph, k: int, strict: bool = True) -> Floats:

@@ -24,6 +24,8 @@ from filelock import FileLock
 from numba.core import serialize
 from numba.core.registry import cpu_target
 
+from planted.places import KERNEL_CACHE
+
 PATIENCE = 60  # seconds to wait for another process that is compiling the same kernel
 
 
@@ -81,7 +83,7 @@ def _folder() -> Path:
     _, name, _ = processor = cpu_target.target_context.codegen().magic_tuple()
     versions = numba.__version__, llvmlite.__version__, np.__version__, sys.implementation.cache_tag
     settings = numba.config.BOUNDSCHECK, int(numba.config.OPT)
-    return _root() / f"{name}-{_hash((processor, versions, settings))}"
+    return _root() / KERNEL_CACHE / f"{name}-{_hash((processor, versions, settings))}"
 
 
 def _root() -> Path:

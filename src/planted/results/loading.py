@@ -2,8 +2,9 @@
 
 import html
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from io import BytesIO
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,29 +20,29 @@ from planted.study.resolved import Cell, EstimatorSpec, Study
 from planted.study.saving import from_json
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """A study's tables, as pandas DataFrames.
 
     Attributes
     ----------
     summary : a row for each cell and estimator, with counts, rates and intervals.
-    trials : a row for each trial and estimator. It is read on first use.
+    trials : a row for each trial and estimator. It is unpacked on first use.
     boundary : a row for each search and estimator, or None if the study has no search.
     study : the resolved study. Its cells include those that its searches visited.
     provenance : the code, the libraries and the processors that made them.
     """
 
-    study: Study = field(repr=False)
-    summary: pd.DataFrame = field(repr=False)
-    provenance: dict[str, Any] = field(repr=False)
-    trials_path: Path
-    boundary: pd.DataFrame | None = field(default=None, repr=False)
+    study: Study
+    summary: pd.DataFrame
+    provenance: dict[str, Any]
+    #: trials.parquet as it was on loading, which a later run into the same folder cannot change.
+    parquet: bytes
+    boundary: pd.DataFrame | None = None
 
     @cached_property
     def trials(self) -> pd.DataFrame:
-        with self.trials_path.open("rb") as file:
-            return version_1.completed(as_frame(pq.read_table(file)), self.study)
+        return version_1.completed(as_frame(pq.read_table(BytesIO(self.parquet))), self.study)
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -57,6 +58,9 @@ class Results:
     def _rows(self) -> list[tuple[int, int]]:
         every = product(range(len(self.study.cells)), range(len(self.study.estimators)))
         return self.provenance.get("rows") or list(every)
+
+    def __repr__(self) -> str:
+        return f"Results({self.study.name!r}, {self.summary['trials'].sum():,} trials of {self.study.model})"
 
     def _repr_html_(self) -> str:
         """For notebooks: the answer, with the columns that vary."""
@@ -101,7 +105,7 @@ def load(folder: str | Path) -> Results:
         study = from_json(version_1.upgraded(provenance["study"]) if version == 1 else provenance["study"])
         summary = version_1.completed(read_csv(folder / "summary.csv", study), study)
         boundary = read_csv(folder / "boundary.csv", study) if study.searches else None
-        results = Results(study, summary, provenance, folder / "trials.parquet", boundary)
+        results = Results(study, summary, provenance, (folder / "trials.parquet").read_bytes(), boundary)
         if summary["estimator"].tolist() != [spec.label for spec in results.specs]:
             raise ValueError("the rows of summary.csv have been changed; run the study again")
     except InputError:

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -140,7 +141,7 @@ def _recorded(results: Results, row: "pd.Series[Any]") -> pd.DataFrame:
         for name, x in row[:"estimator"].items()
         if name not in ("model", "signal") and x is not None
     ]
-    trials = pd.read_parquet(results.trials_path, filters=[(name, "==", row[name]) for name in numbers])
+    trials = pd.read_parquet(BytesIO(results.parquet), filters=[(name, "==", row[name]) for name in numbers])
     for option, value in row["estimator":].iloc[1:].dropna().items():
         trials = trials[
             trials[option].map(lambda x, v=value: _same(x, str(v)) or str(x) == str(v).removesuffix(".0"))

@@ -65,6 +65,9 @@ def with_cells(study: Study) -> tuple[Study, list[Cell]]:
                 cells.append(study.cell(number, point))
     study = replace(study, cells=in_order(cells), searches=tuple(searches))
     every = study.extreme_cells
+    ends = every[len(study.cells) :]
+    if any(low.model == high.model for low, high in zip(ends[::2], ends[1::2], strict=True)):
+        raise InputError("the model is the same at both ends of the search, so there is nothing to find")
     if len({cell.model.k > 2 for cell in every}) > 1:
         raise InputError("a study cannot mix two communities with more, whose tables have other columns")
     for cell in every:

@@ -9,6 +9,7 @@ from planted.errors import InputError, NotConverged
 from planted.estimators.base import Estimator, Method, Oracle, Outcome, Verdict
 from planted.graphs.graph import Graph
 from planted.metrics.confusion import Confusion
+from planted.metrics.matching import count_errors
 from planted.models.base import Model
 from planted.seeds import Stream, estimator_stream, trial_stream
 from planted.trials import clock
@@ -46,9 +47,11 @@ def run_trial(
             if isinstance(answer, str):
                 rows[key] = (OUTCOMES.index(answer), MISSING, seconds, *[math.nan] * len(metrics))
             else:
-                confusion = Confusion(trial.model, answer, truth)
-                scores = [score(confusion, answer, truth, streams[key]) for score in metrics]
-                rows[key] = (FAILURE if confusion.errors else SUCCESS, confusion.errors, seconds, *scores)
+                errors, scores = count_errors(trial.model, answer, truth), []
+                if metrics:  # the whole table would add a fifth to a small trial
+                    confusion = Confusion(trial.model, answer, truth)
+                    scores = [score(confusion, answer, truth, streams[key]) for score in metrics]
+                rows[key] = (FAILURE if errors else SUCCESS, errors, seconds, *scores)
     except InputError as error:
         raise InputError(f"{error}\n(in {trial})") from error
     except Exception as error:

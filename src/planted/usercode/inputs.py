@@ -12,7 +12,7 @@ from importlib import metadata
 from pathlib import Path
 
 from planted.digests import parse_source
-from planted.places import PACKAGE
+from planted.places import KERNEL_CACHE, PACKAGE
 
 FILE, LIBRARY, MISSING = "the file ", "the library ", "missing"
 PLANTED = "planted"  # it imports this package
@@ -36,7 +36,8 @@ _NOT_THE_USERS = tuple(
 
 def is_users(path: Path) -> bool:
     """Whether a file is the user's own: no part of the system, a library or a cache of compiled code."""
-    return not str(path).startswith(_NOT_THE_USERS) and path.suffix not in (".pyc", ".nbi", ".nbc")
+    compiled = path.suffix in (".pyc", ".nbi", ".nbc") or KERNEL_CACHE in path.parts
+    return not compiled and not str(path).startswith(_NOT_THE_USERS)
 
 
 def file_input(path: Path, home: Path) -> dict[str, str]:

@@ -59,7 +59,7 @@ class Difference(Along):
     def sheets(self, scene: Scene) -> Iterator[Sheet]:
         labels = self.labels(scene.study)
         rows = scene.rows(labels)
-        outcomes = trials.column(scene.results.trials_path, scene.summary, "outcome", rows.index)
+        outcomes = trials.column(scene.results.parquet, scene.summary, "outcome", rows.index)
         scene, rows = _compared(scene, rows, labels[0], labels[1], outcomes)
         for each in layout.along(scene, rows, self.x, self.lines):
             yield from self.pages(scene, each)

@@ -46,7 +46,7 @@ class Time(Along):
         }
         scene = scene.styled(scene.style.model_copy(update={"names": scene.style.names | names}))
         rows = scene.rows(self.labels(scene.study), searched=True)
-        seconds = trials.column(scene.results.trials_path, scene.summary, "seconds", rows.index)
+        seconds = trials.column(scene.results.parquet, scene.summary, "seconds", rows.index)
         for laid in layout.along(scene, rows, self.x, self.lines or "estimator"):
             facets = laid.facets.drop(columns="signal", errors="ignore")
             keys = [

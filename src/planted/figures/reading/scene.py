@@ -99,7 +99,7 @@ class Scene:
         return other
 
     def find_failures(self) -> None:
-        self.summary[FAILURE] = trials.first_failures(self.results.trials_path, self.summary)
+        self.summary[FAILURE] = trials.first_failures(self.results.parquet, self.summary)
 
     def on_grids(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(**{BRANCH: [self.branches[grid] if grid >= 0 else "" for grid in rows[GRID]]})

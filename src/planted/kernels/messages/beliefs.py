@@ -64,7 +64,7 @@ def _fix_size(field: Array, K: int) -> None:
             x = -field[v] - offset
             x = x if x < F(DOUBT) else F(DOUBT)
             belief = F(1) / (F(1) + exp(x if x > F(-DOUBT) else F(-DOUBT)))
-            size, slope = size + belief, slope + belief * (F(1) - belief)
+            size, slope = size + belief, slope + belief * (F(1) - belief)  # type: ignore[assignment]
         if abs(size - K) < 1e-3:
             break
         low, high = (shift, high) if size < K else (low, shift)

@@ -90,7 +90,7 @@ def add_neighbours(
         most = np.int32(0x0DA24260)  # 1e-30: floats of one sign are ordered as their bits are
         for v in range(n):
             most = max(most, F(abs(sent[r, v] - quiet[r, v])).view(np.int32))
-        scale = F(min(ROOM / max(degree, 1) / np.int32(most).view(F), 1e30))
+        scale = F(min(ROOM / max(degree, 1) / np.int32(most).view(F), 1e30))  # type: ignore[arg-type]
         for v in range(n):
             digits[v] = np.int32(np.rint((sent[r, v] - quiet[r, v]) * scale))
         sums, step = lane_sums(layout, whole).reshape(n), F(1) / scale

@@ -21,7 +21,7 @@ def exp(x: np.float32) -> np.float32:
     twos = np.rint(x * F(1 / LOG_TWO))
     r = x - twos * F(LOG_TWO)
     tail = F(1 / 6) + r * (F(1 / 24) + r * (F(1 / 120) + r * F(1 / 720)))
-    return (F(1) + r * (F(1) + r * (F(0.5) + r * tail))) * np.int32((np.int32(twos) + 127) << 23).view(F)
+    return (F(1) + r * (F(1) + r * (F(0.5) + r * tail))) * np.int32((np.int32(twos) + 127) << 23).view(F)  # type: ignore[no-any-return]
 
 
 @inline_kernel
