@@ -103,8 +103,8 @@ def fill(
     sheet.share("x")
     sheet.share("y")
     searched = list(dict.fromkeys(branch.searched for branch in every))
-    # A variable that only steers the searches says less than the signal at which they ended.
-    steering = not set(searched) <= set(names) and not math.isnan(scene.model.signal)
+    # The signal at a crossing says more than a variable that steers, or a mixture of parameters.
+    steering = (len(searched) > 1 or searched[0] not in names) and not math.isnan(scene.model.signal)
     derived = [Axis(name, np.empty(0)) for name in dict.fromkeys([*names, *["signal"] * steering])]
     sheet.data = rows = pd.concat(_with_places(branch, derived) for branch in every)
     ends = {CROSSING: "signal", "ci_low": "signal_low", "ci_high": "signal_high"}

@@ -25,6 +25,8 @@ class Curves(Along):
     """The success rate, or a metric, against x."""
 
     name: ClassVar[str] = "curves"
+    #: Whether its table has the 50% points, where there can be some, in place of the rates.
+    half_points: ClassVar[bool] = True
 
     show: str = "success_rate"
     """What to show: success_rate, mean_errors or one of the study's metrics."""
@@ -61,7 +63,7 @@ class Curves(Along):
         )
         # A search has its own crossing, and one estimate of it is enough.
         swept = table.is_number(table.ordered(placed[x])) and not scene.searching(rows).any()
-        if self.show == "success_rate" and swept and all(paths):
+        if self.half_points and self.show == "success_rate" and swept and all(paths):
             halves = digest.half_points(scene, placed, x, keys)
             sheet.table, places = digest.pivot(
                 scene, halves, list(map(digest.crossing_text, halves.to_dict("records")))

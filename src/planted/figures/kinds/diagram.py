@@ -116,11 +116,14 @@ class Diagram(Figure):
                 places[digest.CELLS] = above.map({False: "signal at most 1", True: "signal over 1"})
                 parts = [part for rows in parts for part in table.groups(rows, [above])]
             counts = ([*(measure.of(rows) > 0.5).sum(axis=1), len(rows)] for rows in parts)
-            texts = ["{:,} ({:,} to {:,}) of {:,}".format(*each) for each in counts]
+            texts = [
+                f"{cells:,}{f' ({low:,} to {high:,})' * int(low < high)} of {total:,}"
+                for cells, low, high, total in counts
+            ]
             sheet.table_title = "The number of cells where most trials succeed"
             sheet.explained["cells"] = (
-                "A count of cells where most trials succeed is followed by the counts whose 95% intervals "
-                "lie wholly, and partly, above 1/2."
+                "A range after a count of cells runs from those whose 95% intervals lie wholly above 1/2 "
+                "to those whose intervals reach above it."
             )
         firsts = page.rows.loc[[rows.index[0] for rows in parts]]
         sheet.table, columns = digest.pivot(scene, firsts, texts, places=places)

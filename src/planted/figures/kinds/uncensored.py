@@ -30,6 +30,7 @@ class Uncensored(Curves):
 
     name: ClassVar[str] = "uncensored"
     shows_searches: ClassVar[bool] = False
+    half_points: ClassVar[bool] = False
 
     show: Literal["success_rate"] = "success_rate"
 

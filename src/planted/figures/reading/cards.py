@@ -32,7 +32,7 @@ def of_cells(scene: Scene, rows: pd.DataFrame, first: Measure | None = None) -> 
     """For rows of the summary, with the measure that the figure shows first."""
     columns = ["success_rate", "mean_errors", *(metric.label for metric in scene.study.metrics)]
     shown = [*filter(None, [first]), *map(scene.measure, columns)]
-    facts = {each.label: each.text(rows) for each in shown}
+    facts = {"mean errors" if each.column == "mean_errors" else each.label: each.text(rows) for each in shown}
     facts["successes"] = [
         f"{won:,} of {trials:,}" for won, trials in zip(rows["successes"], rows["trials"], strict=True)
     ]

@@ -64,6 +64,10 @@ def estimate(value: float, low: float, high: float) -> str:
         return "" if math.isnan(value) else f"{value:.3g}"
     places = max(0, 1 - math.floor(math.log10(high - low)))
     shown = [f"{round(each, places) + 0.0:.{places}f}".replace("-", "−") for each in (value, low, high)]
+    shown = [
+        "0" if each == 0 and places > 2 else text
+        for each, text in zip((value, low, high), shown, strict=True)
+    ]
     return "{} ({} to {})".format(*shown)
 
 
@@ -75,8 +79,8 @@ def chance(value: float) -> str:
     """
     if math.isnan(value):
         return ""
-    if value > 0.999999:
-        return "over 0.999999"
+    if not 1e-6 <= value <= 0.999999:
+        return "over 0.999999" if value > 0.5 else "under 0.000001"
     return f"{value:.{max(3, 2 - math.floor(math.log10(1 - value)) - 1)}g}"
 
 
