@@ -30,7 +30,7 @@ def tabular(table: pd.DataFrame, title: str = "") -> str:
         " & ".join(str(cell).translate(_ESCAPES) for cell in row) + r" \\"
         for row in (table.columns, *table.to_numpy())
     )
-    comment = " ".join(["%", *title.split(), r"Needs \usepackage{booktabs}."])
+    comment = " ".join(["%", *f"{title.removesuffix('.')}.".split(), r"Needs \usepackage{booktabs}."])
     start = rf"\begin{{tabular}}{{{'l' * len(table.columns)}}}"
     return "\n".join(
         [comment, start, r"\toprule", head, r"\midrule", *body, r"\bottomrule", "\\end{tabular}\n"]
