@@ -47,7 +47,7 @@ SMALL = {"first-moment", "eigenvector", "message-passing"}
         (CSBM(1000, 0.5, 5, 0.8, 0.8, 0.2), {"threshold", "one-matrix", "kesten-stigum"}),
         (CSBM(1000, 0.5, 5, 0.9, 0.1, 0.5), {"threshold", "one-matrix"}),
     ],
-    ids=str,
+    ids=lambda each: str(sorted(each) if isinstance(each, set) else each),
 )
 def test_a_model_has_the_lines_that_apply_and_no_other(model, names):
     assert set(margins(model)) == names
