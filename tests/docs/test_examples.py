@@ -56,7 +56,8 @@ def test_snakemake_gives_the_same_numbers(results, tmp_path, way):
         ).read_bytes()
 
 
-def test_the_notebook_runs_and_shows_its_result_and_a_figure(tmp_path):
+def test_the_notebook_runs_and_shows_its_result_and_a_figure(tmp_path, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = nbformat.read(EXAMPLES / "notebook.ipynb", as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert sum(len(cell.source.splitlines()) for cell in code) <= 30

@@ -31,7 +31,7 @@ def assert_along(found, expected):
 @pytest.mark.parametrize(("k", "inside", "between"), [(2, 14, 2), (2, 2, 14), (3, 20, 2), (3, 0.1, 20)])
 def test_vectors_are_lapack_s(k, inside, between):
     graph, _ = equal_blocks(300, k, inside, between).sample()
-    found = lowest_vectors(graph, k)
+    found = lowest_vectors(graph, k, Stream(bytes(32)))
     assert found.shape == (300, k)
     assert_along(found, textbook(graph.to_matrices()[0].toarray())[:, :k])
 
@@ -42,7 +42,7 @@ def test_with_as_many_absent_pairs_as_present_it_is_the_signed_form():
     ends = np.vstack([graph.present.ends()[:count], graph.absent.ends()[:count]])
     graph = Graph.from_pairs(300, *ends.T, np.arange(2 * count) < count)
     present, absent = graph.to_matrices()
-    assert_along(lowest_vectors(graph, 2), textbook((present - absent).toarray())[:, :1])
+    assert_along(lowest_vectors(graph, 2, Stream(bytes(32))), textbook((present - absent).toarray())[:, :1])
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def folder(tmp_path):
     kernels.mkdir(parents=True)
     for name in ("compiler.py", "cache.py"):
         shutil.copy(Path(planted.__file__).parent / "kernels" / name, kernels)
+    shutil.copy(Path(planted.__file__).with_name("places.py"), kernels.parent)
     (kernels.parent / "__init__.py").touch()
     (kernels / "caller.py").write_text(CALLER)
     (kernels / "callee.py").write_text(CALLEE.format(1))

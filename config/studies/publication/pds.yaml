@@ -10,5 +10,13 @@ estimators:
   - mle
 trials: {half_width: 0.03, max: 1200}
 seed: 0
-style:
-  overlays: [regions, threshold, prediction]
+figures:
+  - {kind: diagram, style: {overlays: [regions, threshold, prediction]}}
+  - kind: diagram
+    name: noise
+    title: Where noise in the eigenvectors costs success
+    caption: >-
+      At finite n an eigenvector is noisy, so the spectral algorithm needs more signal than the genie does. The
+      marked cells are those where a forecast from the parameters alone expects it to fall well behind.
+    estimators: [spectral-one]
+    style: {overlays: [threshold, prediction, noise]}

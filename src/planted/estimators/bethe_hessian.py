@@ -56,7 +56,7 @@ class BetheHessian(Estimator):
 
     def _planted_set(self, graph: Graph, stream: Stream) -> Labels:
         """Of the sets at the ends of the vectors, that whose inside differs most from the whole graph."""
-        weights, vectors = pair_weights(graph), lowest_vectors(graph, 2)
+        weights, vectors = pair_weights(graph), lowest_vectors(graph, 2, stream)
         A, n, K = graph.operator(*weights), graph.n, self.model.K
         usual = (weights @ graph.degrees()).sum() * K * (K - 1) / (n * (n - 1))
         ends = [np.outer(vector, [sign, 0]) for vector in vectors.T for sign in (1, -1)]
@@ -66,7 +66,7 @@ class BetheHessian(Estimator):
 
 def clusters(graph: Graph, k: int, stream: Stream, strict: bool = True) -> Labels:
     """A label for each vertex. Unless `strict`, eigenvectors that have not converged will do."""
-    vectors = lowest_vectors(graph, k, strict)
+    vectors = lowest_vectors(graph, k, stream, strict)
     if (
         graph.absent is None
     ):  # a row's length tells of the vertex's degree, and its direction of its community
@@ -82,7 +82,7 @@ def pair_weights(graph: Graph) -> Floats:
     return np.asarray(np.array([1 - share, -share]) / max(share, 1 - share))
 
 
-def lowest_vectors(graph: Graph, k: int, strict: bool = True) -> Floats:
+def lowest_vectors(graph: Graph, k: int, stream: Stream, strict: bool = True) -> Floats:
     """As columns, the eigenvectors of the lowest eigenvalues that H(r) and H(−r) have between them.
 
     A plain graph has k, of which one is positive. A censored graph's weights add up to 0, so k − 1 will do.
@@ -98,10 +98,12 @@ def lowest_vectors(graph: Graph, k: int, strict: bool = True) -> Floats:
     scales = (r * r - 1) / (r * r - squares)
     diagonal = r * r - 1 + (scales * squares) @ degrees
 
+    rng = stream.child("start").generator()  # a fixed start would let vertex order settle equal eigenvalues
+
     def lowest(r: float, count: int, products: int | None = None) -> tuple[Floats, Floats]:
         H = graph.operator(*(-r * scales * weights)).shifted(diagonal)
         return H.eigenpairs(
-            0, count, tolerance=TOLERANCE, max_products=products, strict=strict and not products
+            0, count, tolerance=TOLERANCE, max_products=products, strict=strict and not products, rng=rng
         )
 
     values, vectors = lowest(r, count)

@@ -24,16 +24,17 @@ FIRST_ROWS, FIRST_BYTES = 120, 2**28  # a large basis is first restarted at the 
 
 def eigenpairs(
     multiply: Callable[[Array], Array], n: int, top: int, bottom: int, tolerance: float, max_products: int,
-    strict: bool,
+    strict: bool, rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:  # fmt: skip
     """See `Operator.eigenpairs`."""
     count = top + bottom
     if n <= 2 * (count + _room(count)):  # the basis would fill much of the space
-        values, vectors = np.linalg.eigh(multiply(np.eye(n)))
+        order = rng.permutation(n)  # or vertex numbers would settle equal eigenvalues
+        values, vectors = np.linalg.eigh(multiply(np.eye(n))[np.ix_(order, order)])
         chosen = _ends(n, top, bottom)
-        values, vectors = values[chosen], vectors[:, chosen]
+        values, vectors = values[chosen], vectors[np.ix_(np.argsort(order), chosen)]
     else:
-        search = _Search(multiply, n, tolerance, max_products)
+        search = _Search(multiply, n, tolerance, max_products, rng)
         values, rows = search.run(top, bottom, np.empty((0, n), np.float32))
         for sign, end in ((1, slice(0, top)), (-1, slice(top, count))):
             search.add_copies(sign, values[end], rows[end], rows)
@@ -77,9 +78,16 @@ class _Drift:
 class _Search:
     """It works on the matrix times `factor`, which keeps float32 far from overflow."""
 
-    def __init__(self, multiply: Callable[[Array], Array], n: int, tolerance: float, most: int) -> None:
+    def __init__(
+        self,
+        multiply: Callable[[Array], Array],
+        n: int,
+        tolerance: float,
+        most: int,
+        rng: np.random.Generator,
+    ) -> None:
         self.multiply, self.n, self.tolerance, self.products_left = multiply, n, tolerance, most
-        self.rng, self.norm, self.cut_short = np.random.default_rng(0), 0.0, False
+        self.rng, self.norm, self.cut_short = rng, 0.0, False
         probe = self.rng.random(n, np.float32) - np.float32(0.25)
         exact = multiply(probe.astype(np.float64))
         if not math.isfinite(peak := float(abs(exact).max())):

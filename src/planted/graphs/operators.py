@@ -71,7 +71,7 @@ class Operator(LinearOperator):  # type: ignore[misc]
 
     def eigenpairs(
         self, top: int = 0, bottom: int = 0, *, tolerance: float = 1e-5, max_products: int | None = None,
-        strict: bool = True,
+        strict: bool = True, rng: np.random.Generator | int = 0,
     ) -> tuple[Floats, Floats]:  # fmt: skip
         """The `top` highest and `bottom` lowest eigenvalues, in decreasing order, and their eigenvectors.
 
@@ -79,6 +79,7 @@ class Operator(LinearOperator):  # type: ignore[misc]
         often as it occurs. Each residual ‖Av − λv‖ is within about `tolerance` (at least 1e-6) times the
         norm of A. If that takes over `max_products` (by default 3000, plus 300 for each vector), NotConverged
         is raised, which makes a trial undecided; or, if not `strict`, the best vectors so far are returned.
+        `rng` draws the start, which decides the basis of a repeated eigenvalue.
 
         >>> Operator.of(np.diag([5.0, 1, 5, -2])).eigenpairs(top=2, bottom=1)[0]
         array([ 5.,  5., -2.])
@@ -90,7 +91,9 @@ class Operator(LinearOperator):  # type: ignore[misc]
         if not 1e-6 <= tolerance < 1:
             raise InputError(f"tolerance must be at least 1e-6 and below 1, not {tolerance}")
         most = 3000 + 300 * (top + bottom) if max_products is None else max_products
-        return eigenpairs(self._multiply, self.n, top, bottom, tolerance, most, strict)
+        return eigenpairs(
+            self._multiply, self.n, top, bottom, tolerance, most, strict, np.random.default_rng(rng)
+        )
 
     def __matmul__(self, x: Any) -> Any:
         # SciPy's checks take longer than a small graph's product.

@@ -62,7 +62,7 @@ class Model(ABC):
     #: The usual x and y of its phase diagram.
     axes: ClassVar[tuple[str, ...]] = ()
     #: The threshold as a formula, for a legend.
-    formula: ClassVar[str] = "signal = 1"
+    formula: str = "signal = 1"
 
     parameters: Mapping[str, Parameter]
     _frozen = False

@@ -39,6 +39,8 @@ class CensoredModel(BlockModel):
         )
         self.t_present, self.t_absent, self.revealed = values[0], values[-1], (chances[0], chances[-1])
         self.t = math.nan if t is None else values[0]
+        if t is None:
+            self.formula = "signal = 1"  # the papers' formulas are in t
         return rates
 
     def at_random(self) -> Self:

@@ -93,7 +93,9 @@ def load(folder: str | Path) -> Results:
 
     Examples
     --------
-    >>> load("results/pds").summary.query("estimator == 'mle'")  # doctest: +SKIP
+    After `make figures`, the MLE's rows of Figure 1 are::
+
+        load("results/pds").summary.query("estimator == 'mle'")
     """
     folder = Path(folder).absolute()
     try:

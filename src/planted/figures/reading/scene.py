@@ -295,10 +295,12 @@ def on_axes(
     title = keys.pop("title", False)
     scene, rows = scene_of(source, columns, keys, which)
     style = scene.style
+    if ax is None:
+        from matplotlib import pyplot  # only notebooks need its global state
+
+        pyplot.get_backend()  # now, or leaving the style would undo a notebook's settings for showing figures
     with matplotlib.style.context(style.layers):
         if ax is None:
-            from matplotlib import pyplot  # only notebooks need its global state
-
             size = (style.width, 0.8 * style.width) if style.width else rcParams["figure.figsize"]
             ax = pyplot.subplots(figsize=size, layout="constrained")[1]
         yield Panel(ax), scene, rows
