@@ -72,7 +72,7 @@ def test_processes_that_compile_at_once_each_get_their_own_code(folder):
     answers = [job.communicate()[0].split() for job in jobs]
     assert sorted(answers[:2]) == [["1", "0"], ["1", "1"]]  # one of them waited for the other
     assert answers[2:] == [["1.5", "0"], ["1", "0"]]
-    assert sorted(len(kept(each)) for each in (folder / "cache").iterdir()) == [2, 4]
+    assert sorted(len(kept(each)) for each in (folder / "cache").glob("*/*/")) == [2, 4]
     assert run(folder, PROGRAM.format("0), outer(0.5")) == ["1", "1.5", "2"]
 
 

@@ -52,7 +52,24 @@ def test_almost_exact_recovery_comes_from_the_stored_trials(tmp_path):
     assert run(write_study(tmp_path, a=[7], trials=60, success={"errors": "n/30"}), tmp_path)[1] == 0
     row = planted.load(tmp_path / "small").summary.iloc[0]
     assert (errors == 0).sum() < row.successes == (errors <= 4).sum() < 60
-    assert np.isnan(row.predicted)
+    assert np.isnan(row.predicted) and "predicted_spectral" not in row
+    assert planted.summarise(planted.load(tmp_path / "small").trials).predicted.isna().all()
+
+
+def test_an_estimator_that_labels_only_when_it_is_sure_has_no_mean_errors():
+    table = planted.simulate(planted.PDS(40, 0.5, 6, 1), "sdp-exact", trials=12, metrics="overlap")
+    (row,) = planted.summarise(table).itertuples()
+    assert 0 < row.successes < 12 and np.isnan([row.mean_errors, row.overlap]).all()
+
+
+def test_the_interval_of_a_mean_allows_for_the_undecided_trials():
+    def choosy(graph, model, rng):
+        if rng.random() < 0.5:
+            raise planted.NotConverged
+        return planted.recover(graph, model, "polished")
+
+    (row,) = planted.summarise(planted.simulate(planted.PDS(100, 0.5, 20, 1), choosy, 40)).itertuples()
+    assert row.mean_errors == 0 and row.mean_errors_high > 100 * row.undecided / 40 > 25
 
 
 def test_counting_failures_stops_each_cell_on_its_own(tmp_path):

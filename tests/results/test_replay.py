@@ -19,11 +19,11 @@ def test_a_swept_option_beside_an_automatic_one(tmp_path):
     errors = results.trials.query("trial == 2").errors
     for row, wrong in zip(results.summary.itertuples(), errors, strict=True):
         output = command(
-            tmp_path, f"replay study signal={row.signal} y1={row.y1} --estimator {row.estimator} --trial 2"
+            tmp_path, f"replay python signal={row.signal} y1={row.y1} --estimator {row.estimator} --trial 2"
         )
         assert (f"failure, {wrong} misclassified" if wrong else ": success") in output
         assert "but the study" not in output
-    assert command(tmp_path, "replay study signal=0.4 --show 0").count(": failure") == 5
+    assert command(tmp_path, "replay python signal=0.4 --show 0").count(": failure") == 5
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_saved_graph_is_the_one_that_was_drawn(tmp_path, model, parameters):
         "trials": 2,
     }
     (drawn,) = planted.run(study, tmp_path).study.models
-    command(tmp_path, "replay study --trial 1 --save graph.mtx")
+    command(tmp_path, "replay python --trial 1 --save graph.mtx")
     present, absent = drawn.sample(0, 1)[0].to_matrices()
     assert (
         abs(mmread(tmp_path / "graph.mtx") - (present if absent is None else present - absent)).max() < 1e-6

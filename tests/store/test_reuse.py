@@ -222,7 +222,7 @@ def test_prune_keeps_what_the_given_studies_use(tmp_path):
     assert run(path, tmp_path)[1] == 0
 
 
-def test_prune_alone_drops_only_the_trials_of_other_code(tmp_path, monkeypatch):
+def test_another_numpy_recomputes_and_prune_spares_its_trials(tmp_path, monkeypatch):
     path = write_study(tmp_path)
     with monkeypatch.context() as patch:
         patch.setattr(fingerprint, "NUMPY", "1.0")
@@ -231,6 +231,17 @@ def test_prune_alone_drops_only_the_trials_of_other_code(tmp_path, monkeypatch):
     assert "36 stored trials of spectral-one cannot be reused: NumPy changed" in check(
         [read_study(path)], tmp_path
     )
+    assert run(path, tmp_path)[1] == 36
+    assert prune(tmp_path) == "Kept 72 trials, and removed 0 trials and 0 damaged files."
+    assert run(path, tmp_path)[1] == 0
+
+
+def test_prune_alone_drops_the_trials_of_code_that_has_changed(tmp_path, monkeypatch):
+    path = write_study(tmp_path)
+    with monkeypatch.context() as patch:
+        older = fingerprint.Fingerprint({"behaviour": "older", "NumPy": fingerprint.NUMPY})
+        patch.setattr(fingerprint, "_fingerprint", lambda *_: older)
+        run(path, tmp_path)
     assert run(path, tmp_path)[1] == 36
     assert prune(tmp_path) == "Kept 36 trials, and removed 36 trials and 0 damaged files."
     assert run(path, tmp_path)[1] == 0

@@ -82,8 +82,8 @@ def test_an_edit_recomputes_it_and_nothing_else_and_it_replays(study, tmp_path):
     assert (stored(), stored()) == (10, 10)
     (tmp_path / "mine.py").write_text(PDS.replace("a, b) *", "a / 7, b) *"))
     assert stored() == 15
-    errors = planted.load(results / "study").trials.errors[3]
-    assert f"failure, {errors} misclassified" in command(tmp_path, "replay results/study --trial 3")
+    errors = planted.load(results / "python").trials.errors[3]
+    assert f"failure, {errors} misclassified" in command(tmp_path, "replay results/python --trial 3")
 
 
 def test_it_can_be_searched(study):
@@ -129,6 +129,7 @@ def test_the_labels_follow_their_vertices_in_any_form(form):
         (np.zeros((4, 4)), "must return a graph and its labels"),
         ((np.zeros((4, 4)), [0, 1, 2, 3]), "name 4 communities, but k is 2"),
         ((np.zeros((4, 4)), [0, 1]), "has shape"),
+        ((2.5 * (1 - np.eye(4)), [0, 1, 0, 1]), "the value 2.5.*WeightedGraph.from_matrix"),
         ((np.zeros((5, 5)), [0, 1, 0, 1]), "the graph of"),
     ],
 )

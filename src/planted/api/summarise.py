@@ -8,7 +8,7 @@ from planted.estimators.catalogue import ESTIMATORS
 from planted.models.catalogue import MODELS
 from planted.results.tables import measurements, model_of
 from planted.study.resolved import MetricSpec
-from planted.trials.series import MISSING, OUTCOMES, Series, row_type
+from planted.trials.series import MISSING, OUTCOMES, SUCCESS, Series, row_type
 
 _OF_A_TRIAL = ["seed", "trial", "outcome", "errors", "seconds"]
 
@@ -53,6 +53,8 @@ def summarise(trials: pd.DataFrame) -> pd.DataFrame:
     group = once.groupby(names, dropna=False, sort=False).ngroup().to_numpy()
     places = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
     heads = once.iloc[[each[0] for each in places]][names].reset_index(drop=True)
-    series, models = [Series(rows[each]) for each in places], list(map(model_of, heads.to_dict("records")))
+    allowed = int(rows["errors"][rows["outcome"] == SUCCESS].max(initial=0))  # by the study's `success`
+    series = [Series(rows[each], allowed_errors=allowed) for each in places]
+    models = list(map(model_of, heads.to_dict("records")))
     found = measurements(series, models, [MetricSpec(name, name) for name in metrics])
     return heads.assign(**found)

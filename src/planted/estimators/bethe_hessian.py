@@ -18,7 +18,8 @@ from planted.estimators.likelihood import classify
 from planted.fitting.starts import k_means
 from planted.graphs.graph import Graph
 from planted.models.base import Model
-from planted.models.submatrix import Submatrix
+from planted.models.block import BlockModel
+from planted.models.pairwise import PairwiseModel
 from planted.seeds import Stream
 
 TOLERANCE = 1e-3
@@ -34,7 +35,7 @@ class BetheHessian(Estimator):
 
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
-        if isinstance(model, Submatrix):
+        if isinstance(model, PairwiseModel) and not isinstance(model, BlockModel):
             raise InputError(f"{cls.name} needs present and absent pairs, which {model.name} does not have")
         if model.planted and not hasattr(model, "K"):
             raise InputError(

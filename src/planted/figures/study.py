@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from planted.discovery import discover
-from planted.errors import InputError
+from planted.errors import InputError, within
 from planted.figures import sweeps
 from planted.figures.drawing import files, styling
 from planted.figures.keys import Figure, Style, check_style
@@ -22,8 +22,7 @@ from planted.figures.reading import layout, words
 from planted.figures.reading import scene as scenes
 from planted.names import suggestion
 from planted.study.resolved import Study
-from planted.study.schema import _ForEditors as ForEditors
-from planted.study.schema import validate
+from planted.study.schema import ForEditors, validate
 
 if TYPE_CHECKING:
     from planted.figures.drawing.sheet import Sheet
@@ -43,24 +42,24 @@ def check_figures(study: Study, file: Path | None = None) -> Study:
     Returns the study with its style files, which are looked for beside its `file`, read in. So an edit to one
     counts as an edit to the study.
     """
-    with _within(file) if file else nullcontext():
+    with within(file) if file else nullcontext():
         return _with_styles(study, file.parent if file else Path())
 
 
 def _with_styles(study: Study, folder: Path) -> Study:
-    with _within("style"):
+    with within("style"):
         style = _checked(study.style, study, folder)
     entries: list[dict[str, Any]] = []
     for place, entry in enumerate(study.figures, 1):
         figure = _figure(entry, place)
-        with _within(f"figures[{place}]"):
+        with within(f"figures[{place}]"):
             for label in figure.estimators or ():
                 _require_label(label, study)
             figure.labels(study)
             figure.check(study)
             if figure.stem and figure.stem in (each.get("name") for each in entries):
                 raise InputError(f"an earlier figure is also named {figure.stem}")
-        with _within(f"figures[{place}].style"):
+        with within(f"figures[{place}].style"):
             entries.append(
                 {**entry, **({"style": _checked(entry["style"], study, folder)} if figure.style else {})}
             )
@@ -147,7 +146,7 @@ def _defaults(scene: Scene) -> Iterator[tuple[Figure, Iterator[Sheet] | None]]:
 
 
 def _figure(entry: Any, place: int) -> Figure:
-    with _within(f"figures[{place}]"):
+    with within(f"figures[{place}]"):
         if not isinstance(entry, Mapping) or "kind" not in entry:
             raise InputError(f"write it as {{kind: ...}}, with one of {', '.join(kinds())}")
         if str(entry["kind"]) not in kinds():
@@ -196,11 +195,3 @@ def _schema(section: type[BaseModel], **own: Any) -> dict[str, Any]:
 
     found["properties"] |= own
     return dict(inlined(found))
-
-
-@contextmanager
-def _within(place: object) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

@@ -35,7 +35,11 @@ def _rate(alpha: object, n: int) -> Fraction:
 
 
 N = Declared("The number of vertices.")
-K = Declared("The size of community 0, rounded to a whole number.", replaces=("rho",), convert=_share)
+K = Declared(
+    "The size of the planted set, or the mean size of community 0. It is rounded.",
+    replaces=("rho",),
+    convert=_share,
+)
 T = Declared("A pair is revealed with probability t·log n/n.")
 ALPHA = Declared("The probability that a pair is revealed.", replaces=("t",), convert=_rate)
 

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from planted.arrays import Array
 from planted.metrics.catalogue import METRICS
 from planted.metrics.means import mean_interval
 from planted.models.base import Model
@@ -62,13 +63,13 @@ def measurements(series: Sequence[Series], models: Sequence[Any], metrics: Seque
     found = {"trials": trials, "successes": successes, "undecided": undecided}
     found |= {"success_rate": successes / trials, "ci_low": low, "ci_high": high}
     means: dict[str, list[tuple[float, float, float]]] = {"mean_errors": []}
-    for each, model in zip(series, models, strict=True):
+    for each, model, unknown in zip(series, models, undecided.tolist(), strict=True):
         errors = each.rows["errors"][each.rows["errors"] != MISSING]
-        means["mean_errors"].append(mean_interval(errors, 0, model.n if model else math.inf))
+        means["mean_errors"].append(_mean(errors, unknown, 0, model.n if model else math.inf))
         for spec in metrics:
             values = each.rows[spec.name] if spec.name in metrics_of(each.rows) else np.empty(0)
             bounds = METRICS[spec.name].bounds(model) if spec.name in METRICS and model else ()
-            means.setdefault(spec.label, []).append(mean_interval(values, *bounds))
+            means.setdefault(spec.label, []).append(_mean(values, unknown, *bounds))
     for name, triples in means.items():
         found |= zip((name, f"{name}_low", f"{name}_high"), np.array(triples).T, strict=True)
     predicted = {model: model.prediction() if model else math.nan for model in dict.fromkeys(models)}
@@ -81,6 +82,17 @@ def measurements(series: Sequence[Series], models: Sequence[Any], metrics: Seque
     }
 
 
+def _mean(
+    values: Array, undecided: int, least: float = -math.inf, most: float = math.inf, step: float | None = None
+) -> tuple[float, float, float]:
+    """Undecided trials have no value, and are often the hard ones: each end allows them the worst."""
+    mean, low, high = mean_interval(values, least, most, step)
+    if undecided and not math.isnan(mean):
+        lowest, highest = (np.append(values, [end] * undecided) for end in (least, most))
+        low, high = mean_interval(lowest, least, most, step)[1], mean_interval(highest, least, most, step)[2]
+    return mean, low, high
+
+
 def summary_columns(study: Study, rows: Sequence[Row]) -> Columns:
     """Parameters and swept options are in full, and other floats have 6 digits."""
     cells, specs, series = zip(*rows, strict=True)
@@ -89,6 +101,8 @@ def summary_columns(study: Study, rows: Sequence[Row]) -> Columns:
     own = {name for name in found if name not in study.option_columns.values()}
     for row, each in enumerate(series):
         for name, value in (each.constants or {}).items():
+            if each.allowed_errors and name.startswith("predicted"):  # a forecast is of exact recovery
+                continue
             column = found.setdefault(f"{name}_constant" if name in own else name, [None] * len(rows))
             column[row] = _rounded(value) if column[row] is None else column[row]
     return found

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from planted.errors import InputError
 from planted.files import UNFINISHED, lock
-from planted.store.fingerprint import OWN, fingerprints
+from planted.store.fingerprint import NUMPY, OWN, Fingerprint, fingerprints
 from planted.store.index import StoredTrials
 from planted.store.segments import STORE, Segment, Stretch, read_store, rewrite
 from planted.store.versioned import Versioned, changed
@@ -71,7 +71,9 @@ def _current() -> Callable[[Stretch], bool]:
     def is_current(stretch: Stretch) -> bool:
         names = [text.partition("(")[0] for text in (stretch.key.cell, stretch.key.estimator)]
         now = code.get(" ".join(OWN if ".py" in name else name for name in names))
-        holds = now and (now.matches(stretch.fingerprint) or now.keeps_verdicts_of(stretch.fingerprint))
+        # Another installation may have the NumPy that made it.
+        code_then = Fingerprint({**stretch.fingerprint.parts, "NumPy": NUMPY})
+        holds = now and (now.matches(code_then) or now.keeps_verdicts_of(code_then))
         return bool(holds) and not edited(stretch.inputs) - stretch.metrics.keys()
 
     return is_current

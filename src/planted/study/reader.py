@@ -1,11 +1,10 @@
 """Reading a study. Every mistake is one `InputError`: the file, the key, and the cause."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from planted.errors import InputError
+from planted.errors import InputError, within
 from planted.models.catalogue import MODELS
 from planted.models.users import UsersFamily
 from planted.study import schema
@@ -22,13 +21,13 @@ def read_study(source: str | Path | Mapping[str, Any]) -> Study:
     """The study in a file, which is named after it; or in a mapping of its keys, which may have a `name`."""
     if isinstance(source, Mapping):
         document = plain(source)
-        name = str(document.pop("name", "study"))
+        name = str(document.pop("name", "python"))
         if not name.strip() or Path(name).name != name:
             raise InputError(f"the name {name!r} must be one that a folder can have")
         return _resolved(document, name, Path(), as_text(document))
     if not isinstance(source, str | Path):
         raise InputError(f"a study is a path or a dict of its keys, not a {type(source).__name__}")
-    with _within(path := Path(source)):
+    with within(path := Path(source)):
         document, text = load_document(path)
         if document is None:
             raise InputError("the file is empty; `planted init` writes a study to start from")
@@ -58,14 +57,14 @@ def _resolved(document: Any, name: str, folder: Path, text: str) -> Study:
     typed = schema.validate_grids(
         file.parameters, MODELS[file.model] if isinstance(file.model, str) else None
     )
-    with _within("model"):
+    with within("model"):
         family = _family(file.model, typed, folder)
-    with _within("estimators"):
+    with within("estimators"):
         estimators = resolve_estimators(listed(file.estimators), folder)
-    with _within("metrics"):
+    with within("metrics"):
         metrics = resolve_metrics(listed(file.metrics), folder)
     success = file.success.errors
-    with _within("parameters"):
+    with within("parameters"):
         study = Study(
             name=name,
             title=(file.title or name).strip(),
@@ -85,7 +84,7 @@ def _resolved(document: Any, name: str, folder: Path, text: str) -> Study:
             text=text,
         )
         study, cells = with_cells(study)
-    with _within("estimators"):
+    with within("estimators"):
         check_applicable(estimators, [cell.model for cell in cells], almost_exact=success != 0)
     check_names(study, cells)
     if study.searches and not study.trials.fixed:
@@ -109,11 +108,3 @@ def _family(model: str | schema.OwnModel, grids: list[dict[str, Any]], folder: P
         use = find_function(model.use, folder, ("rng", "n"), names, listed(model.depends or []))
         signal = find_function(model.signal, folder, ("n",), names) if model.signal else None
     return UsersFamily(use, model.k, model.planted, signal)
-
-
-@contextmanager
-def _within(place: object) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

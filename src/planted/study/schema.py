@@ -470,13 +470,13 @@ def json_schema(figure: dict[str, Any], style: dict[str, Any]) -> str:
         __doc__=StudyFile.__doc__,
         parameters=(grids | list[grids], StudyFile.model_fields["parameters"]),
     )
-    found = shape.model_json_schema(schema_generator=_ForEditors)
+    found = shape.model_json_schema(schema_generator=ForEditors)
     found["properties"]["figures"]["items"] = figure
     found["properties"]["style"] |= style
     return json.dumps(found, indent=1, ensure_ascii=False)
 
 
-class _ForEditors(GenerateJsonSchema):
+class ForEditors(GenerateJsonSchema):
     """A key may be left out, but never left empty; and a title that repeats its key says nothing."""
 
     def generate(self, schema: Any, mode: Any = "validation") -> dict[str, Any]:

@@ -44,6 +44,9 @@ def run_trial(
             answer = answer_of(methods[key], graph, truth, streams[key])
             # Shared work is charged to all who use it. The bound keeps a compilation within it out.
             seconds = clock.wall() - start + min(graph.take_reused_seconds(), start - sampled)
+            if not isinstance(answer, str) and not methods[key].gives_labels:
+                # It has labels only where it is sure, so their mean errors would flatter it.
+                answer = "failure" if count_errors(trial.model, answer, truth) else "success"
             if isinstance(answer, str):
                 rows[key] = (OUTCOMES.index(answer), MISSING, seconds, *[math.nan] * len(metrics))
             else:

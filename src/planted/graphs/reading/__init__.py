@@ -6,6 +6,8 @@ Every source becomes `Records`, a list of pairs with their values, and `meaning`
 import sys
 from typing import Any
 
+import numpy as np
+
 from planted.errors import InputError
 from planted.graphs.graph import Graph
 from planted.graphs.reading.files import file_records, is_path
@@ -90,4 +92,10 @@ def numbered_graph(source: Any, n: int, kind: str | None = None) -> Graph:
     format = "matrix" if shape == (n, n) else "edges" if shape[1:] in ((2,), (3,)) else None
     options = Options(kind=kind, format=format)
     records = file_records(source, options) if is_path(source) else object_records(source, options)
+    values = np.empty(0) if records.values is None else records.values
+    if (weights := values[(np.abs(values) != 1) & (values != 0) & ~np.isnan(values)]).size:
+        raise InputError(
+            f"a pair has the value {weights[0]:g}, where only 1, 0 and −1 say present or absent; "
+            "to keep weights, return planted.WeightedGraph.from_matrix(weights)"
+        )
     return interpret(records.numbered(n), options)[0]
