@@ -18,6 +18,7 @@ from snakemake.cli import get_argument_parser
 from planted.cli import main
 from planted.estimators.catalogue import ESTIMATORS
 from planted.estimators.sdp import estimators as sdp
+from planted.estimators.spectral import reduced
 from planted.metrics.catalogue import METRICS
 from planted.models import base, checks
 from planted.scheduling import needs, settings
@@ -118,5 +119,5 @@ def test_the_reference_has_every_key_estimator_setting_and_limit():
             limits.MAX_TRIALS,
             needs.MAX_ROWS,
         ),
-        *(base.MAX_SAMPLED_N, sdp.MAX_N, base.MAX_SAMPLED_PAIRS, checks.MAX_COMMUNITIES),
+        *(base.MAX_SAMPLED_N, sdp.MAX_N, reduced.MAX_ADDED, base.MAX_SAMPLED_PAIRS, checks.MAX_COMMUNITIES),
     ]

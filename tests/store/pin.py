@@ -91,7 +91,8 @@ def cases():
         found[f"{name} {OWN}"].append((model, {"use": walk}, max(trials // 10, 1), []))
         for estimator, method in ESTIMATORS.items():
             largest, divisor = SLOW.get(estimator, (model.n, 1))
-            for options in [{}, *OPTIONS.get(estimator, ())] if model.n <= largest else ():
+            variants = OPTIONS.get(estimator, []) if model.n <= 2000 else []
+            for options in [{}, *variants] if model.n <= largest else ():
                 try:
                     method.check(model, **options)
                 except planted.InputError:

@@ -145,6 +145,7 @@ MISTAKES = [
     (study_text({"a": FIND.replace("9", "99")}), "needs n ≥ 640 (in the cell with a=99)"),
     (study_text({"a": FIND}, trials="{half_width: .1, max: 9}"), "with a search, give one number"),
     (study_text(variables=f"{{e: {FIND}}}", success="{errors: e}"), "the same at both ends"),
+    (cpds({"n": "2e4"}, estimators="{name: spectral-reduced, alpha: .9}"), "would reveal 1.8e+08 more pairs"),
     (study_text(model="mine.py:sample"), "for your own, write {use: mine.py:sample, k: 2}"),
     (study_text(model="{use: mine.py:sample}"), "model.k: this key is required"),
     (study_text(model="{use: mine.py:sample, k: 2}"), "sample in mine.py has no argument rho"),

@@ -15,6 +15,8 @@ from planted.models.cpds import CPDS
 from planted.models.pds import PDS
 from planted.seeds import Stream
 
+MAX_ADDED = 5 * 10**7  # pairs, which pass through SciPy's matrices at about 100 bytes each
+
 
 def _chance(value: object, name: str) -> float:
     return float(checks.probability(value, name, ends=True))
@@ -38,6 +40,12 @@ class SpectralReduced(Estimator):
             raise InputError(
                 f"{cls.name} can only reveal more pairs, so alpha={alpha} must be at least "
                 f"the model's α, which is {model.alpha:.6g} at n={model.n}"
+            )
+
+        if alpha < 1 and (added := (alpha - model.alpha) * model.n**2 / 2) > MAX_ADDED:
+            raise InputError(
+                f"{cls.name} with alpha={alpha} would reveal {added:.2g} more pairs at n={model.n:,}; "
+                f"the limit is {MAX_ADDED:.0e}, or alpha=1, which needs none to be listed"
             )
 
     def __init__(self, model: CPDS, alpha: float = 1, max_iterations: int = MAX_ITERATIONS) -> None:
