@@ -5,12 +5,12 @@ caption: >-
 model: cpds
 variables:
   m: [0.02, 0.1, 0.22, 0.36, 0.5, 0.64, 0.78, 0.9, 0.98]
-  d: {find: 1/2, from: 0, to: 0.6, within: 0.003}
+  d: {find: 1/2, from: 0, to: 0.6, within: 0.0035}
 parameters:
-  - {n: [700, 2500, 10000], rho: 1/4, t: 100, p: m + d*(1 - m), q: m - d*m}
-  - {n: [700, 2500, 10000], rho: 1/4, t: 100, p: m - d*m, q: m + d*(1 - m)}
+  - {n: [700, 2500, 8000], rho: 1/4, t: 100, p: m + d*(1 - m), q: m - d*m}
+  - {n: [700, 2500, 8000], rho: 1/4, t: 100, p: m - d*m, q: m + d*(1 - m)}
 estimators: [spectral-one]
 trials: 1500
 figures:
-  - {kind: boundary, x: p, y: q, lines: n, style: {overlays: [threshold]}}
-  - {kind: boundary, x: m, y: signal, lines: n, name: convergence}
+  - {kind: boundary, x: p, y: q, lines: n, title: The boundary of Figure 2, style: {overlays: [threshold]}}
+  - {kind: boundary, x: m, y: signal, lines: n, name: convergence, title: The signal at that boundary as n grows}

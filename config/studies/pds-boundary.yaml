@@ -12,5 +12,5 @@ parameters:
 estimators: [spectral-one]
 trials: 1500
 figures:
-  - {kind: boundary, x: a, y: b, lines: n, style: {overlays: [threshold]}}
-  - {kind: boundary, x: m, y: signal, lines: n, name: convergence}
+  - {kind: boundary, x: a, y: b, lines: n, title: The boundary of Figure 1, style: {overlays: [threshold]}}
+  - {kind: boundary, x: m, y: signal, lines: n, name: convergence, title: The signal at that boundary as n grows}

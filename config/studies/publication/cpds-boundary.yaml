@@ -12,5 +12,5 @@ parameters:
 estimators: [spectral-one]
 trials: 20000
 figures:
-  - {kind: boundary, x: p, y: q, lines: n, style: {overlays: [threshold]}}
-  - {kind: boundary, x: m, y: signal, lines: n, name: convergence}
+  - {kind: boundary, x: p, y: q, lines: n, title: The boundary of Figure 2, style: {overlays: [threshold]}}
+  - {kind: boundary, x: m, y: signal, lines: n, name: convergence, title: The signal at that boundary as n grows}

@@ -1,5 +1,5 @@
 title: Planted dense subgraphs of other sizes
-caption: The boundary for several shares ρ of planted vertices. A larger set is easier to find.
+caption: The spectral algorithm's boundary for several shares ρ of planted vertices. A larger set is easier to find.
 model: pds
 parameters:
   - n: 10000
@@ -10,7 +10,7 @@ parameters:
     rho: [1/10, 1/2, 3/4]
     a: {from: 0.25, to: 20, steps: 40}
     b: {find: 1/2, from: a, to: 80, within: 0.1}
-estimators: [spectral-one, mle]
+estimators: [spectral-one]
 trials: 20000
 figures:
-  - {kind: boundary, x: a, y: b, lines: estimator}
+  - {kind: boundary, x: a, y: b, lines: rho, style: {overlays: [threshold]}}

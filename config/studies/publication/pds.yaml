@@ -11,7 +11,7 @@ estimators:
 trials: {half_width: 0.03, max: 1200}
 seed: 0
 figures:
-  - {kind: diagram, style: {overlays: [regions, threshold, prediction]}}
+  - {kind: diagram, title: Planted dense subgraph, style: {overlays: [regions, threshold, prediction]}}
   - kind: diagram
     name: noise
     title: Where noise in the eigenvectors costs success

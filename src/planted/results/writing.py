@@ -78,10 +78,7 @@ def _boundary(study: Study, tracers: Sequence[Tracer]) -> Columns:
 
 
 def _near(tracer: Tracer, x: float) -> Cell:
-    inside = (
-        min(max(exact(x), tracer.which.low), tracer.which.high) if not math.isnan(x) else tracer.which.low
-    )
-    return tracer.cell(type(inside)(round(inside)) if tracer.find.name == "n" else inside)
+    return tracer.cell_near(tracer.which.low if math.isnan(x) else exact(x))
 
 
 def _lacking(stored: StoredTrials, cell: Cell, number: int) -> InputError:

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable
+from fractions import Fraction
 
 from planted.errors import InputError
 from planted.estimators.cost import Cost
 from planted.models.base import Model
-from planted.study.resolved import EstimatorSpec, Search, Stopping
+from planted.study.resolved import EstimatorSpec, Stopping
+from planted.trials.boundary import Tracer
 
 SAMPLING = Cost(trial=1.1e-5, vertex=4e-9, pair=1.6e-9)
 SEARCH_CELLS, SEARCH_SECONDS = 12, 0.02  # those that one estimator's search visits, and its own arithmetic
@@ -57,6 +59,13 @@ def expected_trials(model: Model, stopping: Stopping) -> int:
     return min(stopping.max, round(2 / stopping.half_width + 3.84 * variance / stopping.half_width**2))
 
 
-def search_trials(search: Search) -> int:
-    """Twice the fewest possible, if the rate rises from 0 to 1 over about a ninth of the range."""
-    return round(30 + 2 * float((search.high - search.low) / 9 / search.within) ** 2)
+def search_trials(tracer: Tracer) -> int:
+    """Twice the fewest possible. A rate rises by about 3.5 for a unit of signal; where there is no signal to
+    go by, it is taken to rise over a ninth of the range.
+    """
+    low, high, within = tracer.which.low, tracer.which.high, tracer.which.within
+    x = Fraction(tracer.predicted or (low + high) / 2)
+    ends = (max(x - (high - low) / 16, low), min(x + (high - low) / 16, high))
+    first, second = (tracer.cell_near(end).signal for end in ends)
+    slope = 3.5 * abs(second - first) / (ends[1] - ends[0])
+    return round(30 + 2 / ((slope if slope > 0 else 9 / (high - low)) * within) ** 2)

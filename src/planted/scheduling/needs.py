@@ -1,7 +1,7 @@
 """What a study still needs, given the store, and what that will cost."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -83,9 +83,9 @@ def find_needs(number: int, held: StoredTrials) -> Needs:
     for tracer in tracers:
         for column in range(len(study.estimators)):
             tracer.finished(column)
-    # For each estimator, the cell that its search has come to stands for all that it will visit.
-    latest = [next(reversed(asked)) for tracer in tracers for asked in tracer.asked.values()]
-    paces, guessed = _paces(held, cells + latest)
+    # For each estimator, the cell of its search's middle trial stands for all that it will visit.
+    typical = [_middle(asked) for tracer in tracers for asked in tracer.asked.values()]
+    paces, guessed = _paces(held, cells + typical)
     columns = range(len(study.estimators))
     needs = Needs(held, [[cell] for cell in cells], guessed=guessed)
     for place, cell in enumerate(cells):
@@ -94,8 +94,13 @@ def find_needs(number: int, held: StoredTrials) -> Needs:
         needs.places.append(list({each: 0 for asked in tracer.asked.values() for each in asked}))
         first = place * len(columns)
         own = [paces[len(cells) + first + column][column] for column in columns]
-        _search_task(needs, (number, len(cells) + place), tracer, latest[first], own)
+        _search_task(needs, (number, len(cells) + place), tracer, typical[first], own)
     return needs
+
+
+def _middle(asked: Mapping[Cell, int]) -> Cell:
+    totals = np.cumsum(list(asked.values()))
+    return list(asked)[np.searchsorted(totals, totals[-1] / 2)]
 
 
 def _cell_task(needs: Needs, name: tuple[int, int], cell: Cell, paces: Sequence[float]) -> None:
@@ -119,7 +124,7 @@ def _search_task(
     needs: Needs, name: tuple[int, int], tracer: Tracer, typical: Cell, paces: Sequence[float]
 ) -> None:
     study, seconds, graphs = needs.study, 0.0, 0
-    guess = min(study.trials.max, cost.search_trials(tracer.which))
+    guess = min(study.trials.max, cost.search_trials(tracer))
     for column, spec in enumerate(study.estimators):
         asked = tracer.asked[column]
         lacking = sum(len(needs.note(cell, column, trials)) for cell, trials in asked.items())

@@ -33,7 +33,7 @@ class Tracer:
             self.find.rate,
             which.within,
             self.study.trials.max,
-            start=self._predicted,
+            start=self.predicted,
             whole=self.find.name in WHOLE,
             canonical=lambda x: (self.cell(x).model, self.cell(x).allowed_errors),
         )
@@ -52,16 +52,20 @@ class Tracer:
         except StopIteration as stop:
             self.crossings[estimator] = stop.value
 
+    def cell_near(self, x: Fraction) -> Cell:
+        """The cell at x, or at the nearest value that the search could take."""
+        x = min(max(x, self.which.low), self.which.high)
+        return self.cell(Fraction(round(x)) if self.find.name in WHOLE else x)
+
     def finished(self, estimator: int) -> bool:
         return next(self.wants(estimator), None) is None
 
     @cached_property
-    def _predicted(self) -> float | None:
+    def predicted(self) -> float | None:
         """Where the model predicts the crossing, if it does, to a 64th of the range."""
 
         def excess(x: Fraction) -> float:
-            x = Fraction(round(x)) if self.find.name in WHOLE else x
-            return self.cell(x).model.prediction() - self.find.rate
+            return self.cell_near(x).model.prediction() - self.find.rate
 
         low, high = self.which.low, self.which.high
         if self.study.success != 0 or not (first := excess(low)) * excess(high) < 0:

@@ -61,7 +61,7 @@ class _Planned(Spectral):
 class SpectralOne(_Planned):
     name = "spectral-one"
     options = {"y": _encoding, "max_iterations": iterations, "censoring": _censoring}
-    cost = Cost(cell=1.5e-3, trial=3.5e-5, vertex=8e-8, pair=5e-9, bulk=2e-10)
+    cost = Cost(cell=1.5e-3, trial=3.5e-5, vertex=8e-8, pair=2.5e-9, bulk=2e-10)
 
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
