@@ -8,8 +8,8 @@ parameters:
   K: [16, 20, 26, 36, 52, 75]
   alpha: 1
   q: 1/2
-  p: {find: 1/2, from: 0.6, to: 1, within: 0.015}
+  p: {find: 1/2, from: 0.6, to: 1, within: 0.02}
 estimators: [spectral-one, sdp, bp, mle]
-trials: 90
+trials: 140
 figures:
-  - {kind: boundary, x: K, y: p, style: {overlays: [threshold]}}
+  - {kind: boundary, x: K, y: p, style: {overlays: [threshold], width: 5.5}}
