@@ -1,8 +1,8 @@
 """Random streams: each is a pure function of a model, a seed, a trial number and a purpose."""
 
 import hashlib
-import operator
 from dataclasses import dataclass
+from operator import index
 from typing import Protocol
 
 import numpy as np
@@ -18,7 +18,7 @@ class Keyed(Protocol):
     def key(self) -> str: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, order=True)
 class Stream:
     """256 bits from which one consumer draws. Drawing does not use them up: take a `child` for each use."""
 
@@ -47,7 +47,7 @@ def estimator_stream(model: Keyed, seed: int, trial: int, estimator: str) -> Str
 
 def _place(model: Keyed, seed: int, trial: int) -> str:
     try:
-        return f"{model.key}|{operator.index(seed)}|{operator.index(trial)}"
+        return f"{model.key}|{index(seed)}|{index(trial)}"
     except TypeError:
         raise InputError(
             f"the seed and the trial must be whole numbers, not {seed!r} and {trial!r}"

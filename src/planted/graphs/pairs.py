@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from planted.kernels.spectra import layout as layouts
 from planted.kernels.spectra import products
 
 
+@cache
 def dense_above() -> float:
     """The share of all pairs from which a bit matrix is faster than a list. It affects no result."""
     return 0.016 if products.LOOKUP_BITS == 4 else 0.04  # type: ignore[attr-defined]

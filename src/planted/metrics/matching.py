@@ -16,7 +16,7 @@ def count_errors(model: Model, labels: Array, truth: Array) -> int:
     1
     """
     if model.planted:
-        return int(np.count_nonzero((labels != 0) != truth))
+        return int(np.count_nonzero(np.logical_xor(labels, truth)))
     if model.k == 2 and np.count_nonzero(labels == 1) == np.count_nonzero(labels):
         differ = int(np.count_nonzero(labels != truth))  # most trials end here, so it skips the table
         return min(differ, truth.size - differ)

@@ -63,11 +63,11 @@ class CellRunner:
             if number not in self.built:
                 self.built[number] = self.specs[number].build(self.model)
         methods, scorers = {self.specs[number].key: self.built[number] for number in active}, self.scorers
-        rows: list[list[tuple[float, ...]]] = []
+        rows: list[tuple[float, ...]] = []
         ready, began, stopped_by = clock.cpu(), clock.wall(), None
         try:
             for number in trials:
-                rows.append(run_trial(Trial(self.model, self.seed, number), methods, scorers))
+                rows += run_trial(Trial(self.model, self.seed, number), methods, scorers)
                 if clock.wall() - began > seconds:
                     break
         except (Exception, KeyboardInterrupt) as error:
@@ -77,7 +77,7 @@ class CellRunner:
         return Chunk(
             active,
             trials.start,
-            np.array(rows, row_type(spec.name for spec in self.metrics)),
+            np.array(rows, row_type(spec.name for spec in self.metrics)).reshape(-1, len(active)),
             [{name: float(x) for name, x in method.constants.items()} for method in methods.values()],
             inputs_of(functions_of(self.model, [*(self.specs[number] for number in active), *self.metrics])),
             seconds=clock.wall() - began,

@@ -33,28 +33,34 @@ def run_trial(
     trial: Trial, methods: Mapping[str, Method], metrics: Sequence[Scorer]
 ) -> list[tuple[float, ...]]:
     """A row for each method. `methods` are named by the keys of their specs."""
-    token, rows, key = current_trial.set(trial), {}, "sampling"
+    model, seed, number = trial
+    rows: dict[str, tuple[float, ...]] = dict.fromkeys(methods, ())
+    key, token = "sampling", current_trial.set(trial)
     try:
-        graph, truth = trial.model.draw(trial_stream(*trial))
+        graph, truth = model.draw(trial_stream(model, seed, number))
         sampled = clock.wall()
-        streams = {key: estimator_stream(*trial, key) for key in methods}
         # In a random order, since whichever runs first, or after a slow one, finds the caches cold.
-        for key in sorted(methods, key=lambda key: streams[key].key):
-            start = clock.wall()
-            answer = answer_of(methods[key], graph, truth, streams[key])
+        for stream, key in sorted([(estimator_stream(model, seed, number, key), key) for key in methods]):
+            method, start = methods[key], clock.wall()
+            answer = answer_of(method, graph, truth, stream)
             # Shared work is charged to all who use it. The bound keeps a compilation within it out.
             seconds = clock.wall() - start + min(graph.take_reused_seconds(), start - sampled)
-            if not isinstance(answer, str) and not methods[key].gives_labels:
-                # It has labels only where it is sure, so their mean errors would flatter it.
-                answer = "failure" if count_errors(trial.model, answer, truth) else "success"
             if isinstance(answer, str):
                 rows[key] = (OUTCOMES.index(answer), MISSING, seconds, *[math.nan] * len(metrics))
-            else:
-                errors, scores = count_errors(trial.model, answer, truth), []
-                if metrics:  # the whole table would add a fifth to a small trial
-                    confusion = Confusion(trial.model, answer, truth)
-                    scores = [score(confusion, answer, truth, streams[key]) for score in metrics]
-                rows[key] = (FAILURE if errors else SUCCESS, errors, seconds, *scores)
+                continue
+            outcome = FAILURE if (errors := count_errors(model, answer, truth)) else SUCCESS
+            if not method.gives_labels:  # it has labels only where it is sure, so their mean would flatter it
+                rows[key] = (outcome, MISSING, seconds, *[math.nan] * len(metrics))
+            elif metrics:
+                confusion = Confusion(model, answer, truth)
+                rows[key] = (
+                    outcome,
+                    errors,
+                    seconds,
+                    *[f(confusion, answer, truth, stream) for f in metrics],
+                )
+            else:  # the table of confusion would add a fifth to a small trial
+                rows[key] = outcome, errors, seconds
     except InputError as error:
         raise InputError(f"{error}\n(in {trial})") from error
     except Exception as error:
@@ -62,7 +68,7 @@ def run_trial(
         raise
     finally:
         current_trial.reset(token)
-    return [rows[key] for key in methods]
+    return [*rows.values()]
 
 
 def answer_of(method: Method, graph: Graph, truth: Labels, stream: Stream) -> Outcome | Array:
