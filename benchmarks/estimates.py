@@ -1,4 +1,4 @@
-"""How near `planted check` comes on studies that its rates were not fitted to. It takes a few minutes.
+"""How near `planted check` comes on seven studies unlike the default ones. It takes about a minute.
 
     python benchmarks/estimates.py [NAME ...]
 

@@ -32,7 +32,7 @@ class Usage:
     memory: float  # the peak of the largest process, in bytes
 
 
-def run(studies: list[Path], results: Path, cores: int, direct: bool = False) -> Usage:
+def run(studies: list[Path], results: Path, cores: int, *flags: str, direct: bool = False) -> Usage:
     """Run the studies as a user would."""
     paths = [str(path.absolute()) for path in studies]
     if direct:
@@ -49,7 +49,7 @@ def run(studies: list[Path], results: Path, cores: int, direct: bool = False) ->
         ]
         command += ["--config", f"results={results}", *[f"studies={','.join(paths)}"] * bool(paths)]
     start = monotonic()
-    with subprocess.Popen(command, cwd=results.parent) as process:
+    with subprocess.Popen([*command, *flags], cwd=results.parent) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("The run failed.")
@@ -70,7 +70,7 @@ def main() -> None:
     arguments, walls = parser.parse_args(), {}
     for cores in arguments.cores:
         with tempfile.TemporaryDirectory() as folder:
-            usage = run(arguments.studies, results := Path(folder, "results"), cores, arguments.direct)
+            usage = run(arguments.studies, results := Path(folder, "results"), cores, direct=arguments.direct)
             manifest = last_manifest(results)
             spent = manifest.usage()
             parts = {label: spent[name] for name, label in PARTS.items()}

@@ -44,7 +44,8 @@ def fill(path: Path, results: Path) -> None:
         for cell in study.cells[job::JOBS]:
             rows = np.empty(TRIALS, ROW)
             rows["errors"] = rng.poisson(300 ** (1 - cell.model.signal) / 2, TRIALS)
-            rows["outcome"], rows["seconds"] = rows["errors"] == 0, rng.random(TRIALS)
+            rows["outcome"] = rows["errors"] == 0
+            rows["seconds"] = rng.exponential(2e-5, TRIALS)  # lifelike, since stored timings size the jobs
             key = Key(cell.model.key, str(study.seed), spec.key)
             stretches.append(Stretch(key, fingerprint, 0, rows, {}, platform))
         write_segment(results / STORE / f"made-up-{job}", stretches)
