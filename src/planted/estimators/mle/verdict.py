@@ -27,7 +27,7 @@ class MLE(Verdict):
     """The MLE succeeds if no labelling of another partition beats the truth. Ties are broken at random."""
 
     name = "mle"
-    cost = Cost(cell=1e-4, trial=7e-4, vertex=2e-8, pair=7e-9)
+    cost = Cost(cell=1e-4, trial=2e-4, vertex=2e-8, pair=3e-9)
 
     @classmethod
     def check(cls, model: Model, **options: Any) -> None:
