@@ -27,7 +27,7 @@ validate: install-tests  ## the long, seeded checks
 
 benchmark: $(UV)  ## the figures of docs/speed.md
 	$(SYNC) --group benchmark
-	$(BIN)/python benchmarks/speed.py --plot docs/speed.png
+	$(BIN)/python benchmarks/speed.py
 
 gallery: figures questions  ## refresh docs/gallery.md, which also shows the study of scaling
 	$(BIN)/snakemake --cores $(CORES) --config studies=config/studies/scaling.yaml

@@ -1,6 +1,6 @@
 """The tables of docs/speed.md, on one core. Run it while nothing else runs.
 
-    python benchmarks/speed.py [--quick] [--old PYTHON] [--seed 0] [--largest 1e6] [--plot FILE] [SECTION ...]
+    python benchmarks/speed.py [--quick] [--old PYTHON] [--seed 0] [--largest 1e6] [SECTION ...]
 
 `--old` names the interpreter of another release, which then runs the same trials in turn with this one.
 `--quick` takes under three minutes: fewer trials and cells, up to n = 100,000, with no igraph.
@@ -15,7 +15,6 @@ import cells
 import operators
 import parts
 import whole
-from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 from timing import geometric_mean, table
 
@@ -41,23 +40,6 @@ def summary(name, groups):
     return found
 
 
-def plot(by_size, path):
-    figure = Figure(figsize=(5.5, 3.6), layout="constrained")
-    axes = figure.subplots()
-    for name, label, marker in (("igraph", "igraph", "^"), ("SciPy", "SciPy", "s"), ("ours", "planted", "o")):
-        times = {n: [row[f"{name}, ms"] for row in rows] for n, rows in by_size.items()}
-        # A mean over some of the cells of a size would not be comparable with the others.
-        whole_sizes = [n for n in times if not any(map(math.isnan, times[n]))]
-        (line,) = axes.loglog(
-            whole_sizes, [geometric_mean(times[n]) for n in whole_sizes], marker=marker, label=label
-        )
-        for n, values in times.items():
-            axes.loglog([n] * len(values), values, marker, color=line.get_color(), alpha=0.25, markersize=3)
-    axes.set(xlabel="n", ylabel="ms a trial", title="Drawn cells, and their geometric mean")
-    axes.legend(frameon=False)
-    figure.savefig(path, dpi=130)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=SECTIONS)
@@ -65,7 +47,6 @@ def main():
     parser.add_argument("--old", metavar="PYTHON")
     parser.add_argument("--seed", type=int, default=0, help="from which the cells are drawn")
     parser.add_argument("--largest", type=float, default=1e6, help="n")
-    parser.add_argument("--plot", help="where to save the plot of time against n")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS.split()):
         parser.error(f"no such section: {unknown.pop()}")
@@ -97,8 +78,6 @@ def main():
             by_size = {n: [row for row in rows if row["model"].n == n] for n in sizes}
             means = [summary(f"n={n:,}", [some]) for n, some in by_size.items()]
             table("Geometric means", [*means, summary("all", by_size.values())])
-            if arguments.plot:
-                plot(by_size, arguments.plot)
         else:
             table(*others[section])
 
