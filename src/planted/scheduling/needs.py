@@ -100,7 +100,7 @@ def find_needs(number: int, held: StoredTrials) -> Needs:
 
 def _middle(asked: Mapping[Cell, int]) -> Cell:
     totals = np.cumsum(list(asked.values()))
-    return list(asked)[np.searchsorted(totals, totals[-1] / 2)]
+    return list(asked)[int(np.searchsorted(totals, totals[-1] / 2))]
 
 
 def _cell_task(needs: Needs, name: tuple[int, int], cell: Cell, paces: Sequence[float]) -> None:
