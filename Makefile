@@ -1,8 +1,8 @@
-# Needs only Python 3.11 or later: uv is installed into .uv, and fills .venv from the lock.
+# uv is installed into .uv, and fills .venv from the lock.
 PYTHON ?= python3
 CORES ?= all
 UV := .uv/bin/uv
-SYNC := $(UV) sync --quiet --frozen --inexact --compile-bytecode --python $(PYTHON)
+SYNC := $(UV) sync --quiet --frozen --inexact --compile-bytecode
 # Named in each command, since Apple's make looks for a program on the PATH that it was started with.
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -37,8 +37,9 @@ behaviours: install-tests  ## after an edit to the numerics: see which stored tr
 	$(BIN)/python tests/store/pin.py
 
 install: $(UV)
-	$(SYNC)
+	$(SYNC) --python '>=3.14'
 
+# With the Python of .python-version, since the tests' CVXPY needs OSQP, which has no build for 3.15.
 install-tests: $(UV)
 	$(SYNC) --all-extras --group test
 

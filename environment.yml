@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python=3.15
   - pip
   - pip:  # Snakemake is not on conda-forge; it comes with the package
       - -e .[cluster]

@@ -73,7 +73,7 @@ def _draw(rng, name, n, dense, regime):
             else:
                 scale, contrast = signal / family(1, 1).signal, 1
             model = family(scale, contrast / 8 if regime == "bulk" else contrast)
-        except (InputError, ValueError):  # a probability above 1, or no such signal
+        except InputError, ValueError:  # a probability above 1, or no such signal
             continue
         if dense or 2 * sum(model.expected_pairs) / n <= MOST_DEGREE * math.log(n):
             return model

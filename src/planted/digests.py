@@ -43,6 +43,7 @@ def _canonical(node: object) -> object:
         return ascii(node.value)
     if isinstance(node, ast.AST):
         fields = {name: _canonical(value) for name, value in ast.iter_fields(node)}
+        fields["is_lazy"] = fields.get("is_lazy") or None  # Python 3.15 gives every import this flag
         if isinstance(node, ast.JoinedStr):  # some versions pad a format with empty strings
             fields["values"] = [part for part in map(_canonical, node.values) if part != "''"]
         return [type(node).__name__, {name: x for name, x in fields.items() if x not in (None, [])}]

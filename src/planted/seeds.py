@@ -24,7 +24,7 @@ class Stream:
 
     key: bytes
 
-    def child(self, purpose: str) -> "Stream":
+    def child(self, purpose: str) -> Stream:
         return Stream(_digest(self.key + purpose.encode()))
 
     def state(self) -> NDArray[np.uint64]:

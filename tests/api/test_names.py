@@ -1,5 +1,6 @@
 """The Python names that users rely on."""
 
+import inspect
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -38,6 +39,15 @@ def test_the_tour():
         planted.CSBM(n=3000, rho=0.5, t=10, p1=0.9, p2=0.1, q=0.5)
     )
     assert threshold == pytest.approx(11.978220, abs=1e-6)
+
+
+def test_every_signature_can_be_read_though_libraries_are_imported_late():
+    """joblib.Memory needs that, as do many other decorators."""
+    names = [getattr(planted, name) for name in dir(planted)]
+    methods = [each for name in names if inspect.isclass(name) for each in vars(name).values()]
+    functions = list(filter(inspect.isfunction, [*names, *methods]))
+    assert {planted.fit, planted.Graph.to_matrices} <= set(functions)
+    assert all(map(inspect.signature, functions))
 
 
 def test_every_name_is_there():

@@ -10,9 +10,11 @@ from scheduling.driver import run
 from store import pin
 
 import planted
-from planted.store.fingerprint import NUMPY, fingerprint, shipped, text_digest
+from planted.store.fingerprint import fingerprint, shipped, text_digest
 
 FIRST_RELEASE = Path(__file__).with_name("first-release")  # it is never regenerated
+STUDIES = ["pds", "cpds", "csbm", "sbm"]
+STORES = [".store", ".store-3.15"]  # made with Python 3.11 and NumPy 2.4, and with 3.15 and NumPy 2.5
 COUNTS = ["estimator", "trials", "successes", "undecided", "mean_errors"]
 
 
@@ -25,10 +27,22 @@ def test_the_table_is_up_to_date():
     assert sum(each["trials"] for each in shipped()["behaviours"].values()) > 20_000
 
 
-@pytest.mark.skipif(NUMPY != "2.4", reason="the first release's trials were made with NumPy 2.4")
-@pytest.mark.parametrize("name", ["pds", "cpds", "csbm", "sbm"])
-def test_the_first_releases_trials_are_used_and_only_undecided_verdicts_are_tried_again(tmp_path, name):
-    shutil.copytree(FIRST_RELEASE, tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize("name", STUDIES)
+def test_todays_numpy_draws_the_graphs_that_the_first_release_drew(name):
+    """These two estimators only count, so the processor does not matter."""
+    now, then = planted.run(FIRST_RELEASE / f"{name}.yaml"), planted.load(FIRST_RELEASE / name)
+    new, old = (each.trials.query("estimator in ['genie', 'degree']").errors.tolist() for each in (now, then))
+    assert new == old
+    assert len(set(old)) > 1
+
+
+@pytest.mark.parametrize("store", STORES)
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_first_releases_trials_are_used_and_only_undecided_verdicts_are_tried_again(
+    tmp_path, name, store
+):
+    shutil.copytree(FIRST_RELEASE, tmp_path, dirs_exist_ok=True, ignore=lambda *_: STORES)
+    shutil.copytree(FIRST_RELEASE / store, tmp_path / ".store")
     old, study = planted.load(tmp_path / name).summary, tmp_path / f"{name}.yaml"
     summary, computed = run(study, tmp_path)
     assert computed == old.undecided.sum()

@@ -16,6 +16,7 @@ def digest_of(text):
 
 def test_the_hash_is_the_same_on_every_python():
     assert digest_of(SOURCE) == "34ea5c945fa63e2ae0b8"
+    assert digest_of("import a\nfrom b import c\n") == "2a7c64d90862365fbffc"
 
 
 def test_comments_docstrings_and_layout_do_not_count():

@@ -27,6 +27,8 @@ WAYS = {
     "data": ("", "int((HERE / 'lib/h.txt').read_text()[-1])", "lib/h.txt"),
     "chdir": ("", "os.chdir(HERE / 'lib') or int(open('h.txt').read()[-1])", "lib/h.txt"),
 }
+if sys.version_info >= (3, 15):
+    WAYS["lazy"] = ("sys.path.insert(0, str(HERE / 'lib'))\nlazy import h", "h.LABEL", "lib/h.py")
 
 
 def study_of(folder, top, label):

@@ -95,7 +95,7 @@ def lowest_vectors(graph: Graph, k: int, stream: Stream, strict: bool = True) ->
     squares, degrees = weights**2, np.array(graph.degrees(), np.float64)
     strengths = squares @ degrees
     further = (strengths @ strengths - squares**2 @ degrees.sum(axis=1)) / max(strengths.sum(), 1e-300)
-    r = math.sqrt(max(further, 1.1))  # with less the graph is a forest of small trees, and any r will do
+    r = math.sqrt(max(float(further), 1.1))  # with less the graph is a forest, and any r will do
     scales = (r * r - 1) / (r * r - squares)
     diagonal = r * r - 1 + (scales * squares) @ degrees
 

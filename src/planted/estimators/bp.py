@@ -112,7 +112,7 @@ class BP(Informed, Estimator):
 class Starts:
     """The fields to start from, with a row for every community: at first, and where a partition is stuck."""
 
-    def __init__(self, rule: "Blocks | Gaussians", graph: Graph, stream: Stream) -> None:
+    def __init__(self, rule: Blocks | Gaussians, graph: Graph, stream: Stream) -> None:
         self.rule, self.model, self.graph, self.stream = rule, rule.model, graph, stream
         self.rng = stream.child("noise").generator()
         self.prior: Array = np.log(rule.model.shares, dtype=np.float32)[:, None]
@@ -154,7 +154,7 @@ class Starts:
             fields[[empty, full]] = np.logaddexp(fields[empty], fields[full]) + self._noise(2)
         return fields
 
-    def _guess(self, rule: "Blocks") -> Array:
+    def _guess(self, rule: Blocks) -> Array:
         """Noise can send unlike communities to each other's labels, so name spectral clusters first."""
         k, self.guessed = self.model.k, True
         labels = clusters(self.graph, k, self.stream.child("guess"), strict=False)

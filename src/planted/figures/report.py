@@ -42,7 +42,7 @@ def write_report(results_dir: Path, out_path: Path, order: Sequence[str] = ()) -
             sections.append(_section(folder))
         except FileNotFoundError as error:
             causes[folder.name] = f"{Path(error.filename).name} is missing"
-        except (OSError, ValueError, LookupError, TypeError):
+        except OSError, ValueError, LookupError, TypeError:
             causes[folder.name] = "its files are damaged or out of date"
     problems = [f"The report leaves out {name}: {why}. Run that study again." for name, why in causes.items()]
     room = MOST_BYTES

@@ -42,7 +42,7 @@ class Blocks:
         inside, exposed = np.diagonal(self.counts, axis1=1, axis2=2), np.diagonal(self.exposure)
         total, all_exposed = self.counts.sum(axis=(1, 2)), self.exposure.sum()
         between = _fit(total - inside.sum(axis=1), all_exposed - exposed.sum())
-        fits: dict[Ties, Floats] = {"tied": between + _fit(inside.sum(axis=1), exposed.sum())}
+        fits: dict[Ties, Floats | np.float64] = {"tied": between + _fit(inside.sum(axis=1), exposed.sum())}
         if self.loosest != "tied":
             fits["inside"] = between + _fit(inside, exposed).sum()
         if self.loosest == "free":
@@ -85,7 +85,7 @@ class Blocks:
         rest = _fit(self.counts.sum(axis=(1, 2)) - counts, self.exposure.sum() - exposure)
         return float(_fit(counts, exposure) + rest)
 
-    def merged(self, into: Floats) -> "Blocks":
+    def merged(self, into: Floats) -> Blocks:
         """`into[r, c]` is 1 if community r becomes c."""
         return Blocks(into.T @ self.counts @ into, into.T @ self.exposure @ into, self.loosest)
 

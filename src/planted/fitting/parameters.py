@@ -30,7 +30,7 @@ class Parameters:
     alpha: Floats | None
 
     @classmethod
-    def of(cls, seen: Observations, found: Partition) -> "Parameters":
+    def of(cls, seen: Observations, found: Partition) -> Parameters:
         assert found.probabilities is not None
         chances = found.probabilities.astype(np.float64)
         sizes = chances.sum(axis=0)
@@ -50,14 +50,14 @@ class Parameters:
         worth = found.answers.exposure.sum() / (2 * seen.pairs)
         return cls(*common, found.answers.rates(prior=0)[0], density * worth)
 
-    def among(self, communities: Array) -> "Parameters":
+    def among(self, communities: Array) -> Parameters:
         """Those communities alone, in that order."""
         block, shares = np.ix_(communities, communities), self.shares[communities]
         alpha = None if self.alpha is None else self.alpha[block]
         return Parameters(self.n, self.members[communities], shares / shares.sum(), self.P[block], alpha)
 
     @property
-    def _as_in_papers(self) -> "Parameters":
+    def _as_in_papers(self) -> Parameters:
         """Without empty communities. A dense graph is a censored one in which every pair is revealed."""
         own = self.among(np.flatnonzero(self.members))
         dense = own.alpha is None and own.shares @ own.P @ own.shares > DENSE

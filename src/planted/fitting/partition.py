@@ -84,7 +84,7 @@ class Partition:
         np.fill_diagonal(gains, -np.inf)
         return gains
 
-    def mergers(self, least: int) -> Iterator["Partition"]:
+    def mergers(self, least: int) -> Iterator[Partition]:
         """Ever fewer communities, down to `least`, by the mergers that cost least."""
         found = self
         while found.k > least:
@@ -98,7 +98,7 @@ class Partition:
             found = found.merged(np.unique(names, return_inverse=True)[1])
             yield found
 
-    def merged(self, names: Array) -> "Partition":
+    def merged(self, names: Array) -> Partition:
         """Community r becomes names[r]."""
         into = np.eye(names.max() + 1)[names]
         answers = self.answers and self.answers.merged(into)

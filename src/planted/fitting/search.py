@@ -73,7 +73,7 @@ class Search:
     def _first_k(self) -> int:
         return self.k or min(FIRST_GUESS, max(self.seen.n // 3, 2))
 
-    def given(self, k: int) -> "Search":
+    def given(self, k: int) -> Search:
         """For that many communities, from the same eigenvectors."""
         twin = copy(self)
         twin.k = k

@@ -69,10 +69,10 @@ class _Drift:
         drift = betas[:j] * new[1 : j + 1] + (alphas[:j] - alphas[j]) * new[:j] - betas[j - 1] * old[:j]
         drift[1:] += (betas[:j] * new[:j])[:-1]
         drift = np.append(drift + np.copysign(EPSILON * norm, drift), EPSILON * norm)
-        large = self.again or abs(drift).max() >= self.limit * beta
+        large = self.again or bool(abs(drift).max() >= self.limit * beta)
         old[: j + 1], old[j + 1] = EPSILON if large else drift / beta, 1
         self.older, self.newer, self.again = new, old, large and not self.again
-        return bool(large)
+        return large
 
 
 class _Search:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import cached_property
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 import scipy
@@ -21,7 +21,6 @@ from planted.kernels.spectra import products
 if TYPE_CHECKING:
     from planted.graphs.operators import Operator
 
-Value = TypeVar("Value")
 MOST_COMMUNITIES = 127  # kernels hold a label in a byte
 FEW_COMMUNITIES = 6  # up to which labellings are compared by the pairs between each two communities
 
@@ -247,7 +246,7 @@ class Graph:
         """For kernels: the present and the absent pairs, as `kernels.spectra.layout` describes."""
         return self.arrays[0]
 
-    def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def shared[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Work that depends on the graph and `key` alone, done once for all the estimators of a trial."""
         if key in self._memo:
             value, seconds = self._memo[key]

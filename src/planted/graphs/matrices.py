@@ -48,7 +48,7 @@ def square_matrix(given: Any, name: str, names: Names | None = None) -> tuple[An
     try:
         kind = np.float64 if matrix.dtype == object else matrix.dtype
         matrix = matrix.astype(kind, copy=False).astype(np.float64, casting="same_kind")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} must hold real numbers only") from None
     if sparse.issparse(matrix):
         matrix = sparse.csr_array(matrix)

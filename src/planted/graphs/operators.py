@@ -1,7 +1,5 @@
 """Symmetric matrices that are known by their products: what stands between a graph and an eigensolver."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -150,7 +148,7 @@ def numbers(given: Any, name: str, shape: tuple[int, ...]) -> Floats:
     """A new array of that shape, from one of finite numbers or from a single number."""
     try:
         values = np.asarray(given).astype(np.float64, casting="same_kind")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} must be real numbers") from None
     if values.shape not in ((), shape):
         raise InputError(f"{name} must have the shape {shape}, not {values.shape}")

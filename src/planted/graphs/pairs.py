@@ -1,7 +1,5 @@
 """A set of vertex pairs: the present ones of a graph, or its absent ones."""
 
-from __future__ import annotations
-
 from functools import cache, cached_property, lru_cache
 
 import numpy as np

@@ -91,7 +91,7 @@ def _root() -> Path:
         root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("planted"))
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()
-    except (OSError, RuntimeError):  # a read-only home, as on many compute nodes, or none at all
+    except OSError, RuntimeError:  # a read-only home, as on many compute nodes, or none at all
         root = Path(tempfile.gettempdir()) / f"planted-{os.getuid()}"
         root.mkdir(mode=0o700, exist_ok=True)
         root.chmod(0o700)  # fails on a folder that another user has put there

@@ -8,7 +8,7 @@ parts stop at simplified LLVM code, and only the entry that Python calls is fini
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from llvmlite import binding
 from numba.core import codegen, compiler, types
@@ -18,30 +18,28 @@ from numba.core.runtime import rtsys
 
 from planted.kernels import cache
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 # `fastmath` is stated because a kernel would otherwise inherit it from whichever caller compiled it first.
 SETTINGS: dict[str, object] = {"nopython": True, "nogil": True, "error_model": "numpy", "fastmath": False}
 SETTINGS["no_cfunc_wrapper"] = True  # nothing calls a kernel from C, and each wrapper takes time to compile
 _borrowers: set[Callable[..., Any]] = set()
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile with IEEE arithmetic, in the order written."""
     return cast(Function, _Entry(function, SETTINGS))
 
 
-def vector_kernel(function: Function) -> Function:
+def vector_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile with leave to reorder sums and fuse products, so that reductions use vector lanes."""
     return cast(Function, _Entry(function, SETTINGS | {"fastmath": {"reassoc", "contract", "nsz"}}))
 
 
-def inline_kernel(function: Function) -> Function:
+def inline_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile into each caller: for the few lines at the heart of a loop."""
     return cast(Function, _Entry(function, SETTINGS | {"forceinline": True}))
 
 
-def borrowing(function: Function) -> Function:
+def borrowing[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that makes no array, and gets none from a kernel, so that it counts no references.
 
     Each count is an atomic operation, and on a small graph a step of Lanczos would spend much time on them.

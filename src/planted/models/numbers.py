@@ -32,7 +32,7 @@ def exact(value: object, name: str = "value") -> Fraction:
         if isinstance(value, str) and len(value.lower().partition("e")[2].lstrip("+-0")) < 3:
             try:
                 return Fraction("/".join(part.strip() for part in value.split("/")))
-            except (ValueError, ZeroDivisionError):
+            except ValueError, ZeroDivisionError:
                 pass
     raise InputError(f"{name} must be a number such as 1000, 0.25 or 1/4, not {value!r}")
 

@@ -37,7 +37,7 @@ class UsersFamily:
     def name(self) -> str:
         return self.use.name
 
-    def __call__(self, **parameters: Any) -> "UsersModel":
+    def __call__(self, **parameters: Any) -> UsersModel:
         return UsersModel(self, **parameters)
 
 

@@ -60,7 +60,7 @@ def _digests(record: Path) -> dict[str, str] | None:
     try:
         found = json.loads(record.read_bytes())
         return dict(found["files"]) if MARK.items() <= found.items() else None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except OSError, ValueError, LookupError, TypeError, AttributeError:
         return None
 
 

@@ -93,7 +93,7 @@ def _record(folder: Path) -> dict[str, Any]:
     empty: dict[str, Any] = {"files": [], "hashes": {}, "sources": {}}
     try:
         return empty | dict(json.loads((folder / RECORD).read_bytes()))
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return empty
 
 

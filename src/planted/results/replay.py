@@ -127,14 +127,14 @@ def _same(printed: Any, text: str) -> bool:
     return str(printed) == text or (isinstance(printed, bool) and str(printed).lower() == text)
 
 
-def _listing(column: "pd.Series[Any]") -> str:
+def _listing(column: pd.Series[Any]) -> str:
     values = [str(value).removesuffix(".0") for value in column.dropna().unique()]
     if len(values) > LISTED_VALUES:
         values[LISTED_VALUES - 2 : -1] = ["…"]
     return f"choose from {', '.join(values)}"
 
 
-def _recorded(results: Results, row: "pd.Series[Any]") -> pd.DataFrame:
+def _recorded(results: Results, row: pd.Series[Any]) -> pd.DataFrame:
     """One row of the summary as its trials, without holding those of the whole study."""
     numbers = [
         str(name)
@@ -206,7 +206,7 @@ def _profiles(
         for r in np.unique(truth)
     ]
     widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
-    yield from ("".join(map(str.rjust, row, widths)) for row in table)
+    yield from ("".join(map(str.rjust, row, widths, strict=True)) for row in table)
 
 
 def _save(graph: Graph, truth: Labels, path: Path, comment: str) -> str:

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from multiprocessing import Process
+from multiprocessing import get_context
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -21,6 +21,9 @@ from planted.scheduling.progress import Progress
 from planted.scheduling.schedule import Schedule
 from planted.scheduling.shards import Machine
 
+# A forked job starts with all that this process has loaded. Only on Linux is that safe.
+_JOBS = get_context("fork") if sys.platform == "linux" else get_context("spawn")
+
 
 def run_here(schedule: Schedule, machine: Machine, began: float) -> bool:
     """All of `planted run` on a workstation. Returns whether every job has finished."""
@@ -32,7 +35,7 @@ def run_here(schedule: Schedule, machine: Machine, began: float) -> bool:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         progress = Progress(manifest, sys.stderr.isatty(), began)
         with suppress(KeyboardInterrupt):
-            run_jobs(manifest, machine, Process, progress.failed, progress.update)
+            run_jobs(manifest, machine, _JOBS.Process, progress.failed, progress.update)
         return progress.conclude(sys.stdout)
 
 

@@ -59,7 +59,7 @@ class Manifest:
     code: str  # a hash of the package that the jobs must run
 
     @staticmethod
-    def read(folder: Path) -> "Manifest":
+    def read(folder: Path) -> Manifest:
         manifest: Manifest = pickle.loads((folder / "manifest").read_bytes())
         return manifest
 

@@ -3,7 +3,8 @@
 behaviours.json gives a name to the behaviour of each model with each estimator, and of each metric, and
 holds the hashes of the sources that were seen to have it. While the sources match, that name is the
 fingerprint, so it outlasts every upgrade that changes no number. Once they are edited, their hash is.
-The sources are found by following imports, so none can be forgotten.
+The sources are found by following imports, so none can be forgotten. Its "other names" are the hashes that
+the sources of format version 1 had under Python 3.15.
 """
 
 import json
@@ -24,6 +25,7 @@ from planted.places import PACKAGE
 
 BEHAVIOURS = Path(__file__).with_name("behaviours.json")
 NUMPY = ".".join(np.__version__.split(".")[:2])  # random streams may change with the minor version
+STREAMS = {"2.5": "2.4"}  # a version of NumPy, and the earliest that was seen to give the same trials
 HASHED_AS = {"NumPy": "2.4"}  # a name is the hash that its first sources had with this version
 OWN = "own"  # in place of the name of a user's model, estimator or metric
 METRIC = "metric"  # in place of the name of a model
@@ -43,21 +45,26 @@ class Fingerprint:
     @cached_property
     def behaviour(self) -> str:
         named = "behaviour" in self.parts and PASSED not in self.parts
-        return self.parts["behaviour"] if named else digest({**self.parts, **HASHED_AS})
+        name = self.parts["behaviour"] if named else digest({**self.parts, **HASHED_AS})
+        return str(shipped()["other names"].get(name, name))
 
-    def matches(self, stored: "Fingerprint") -> bool:
-        return (self.behaviour, self.parts["NumPy"]) == (stored.behaviour, stored.parts["NumPy"])
+    @property
+    def streams(self) -> str:
+        return STREAMS.get(self.parts["NumPy"], self.parts["NumPy"])
 
-    def keeps_verdicts_of(self, stored: "Fingerprint") -> bool:
+    def matches(self, stored: Fingerprint) -> bool:
+        return (self.behaviour, self.streams) == (stored.behaviour, stored.streams)
+
+    def keeps_verdicts_of(self, stored: Fingerprint) -> bool:
         """Whether it differs only in deciding trials that were undecided, so that the other trials hold."""
         earlier = shipped()["decides more than"].get(self.behaviour, ())
-        return stored.behaviour in earlier and self.parts["NumPy"] == stored.parts["NumPy"]
+        return stored.behaviour in earlier and self.streams == stored.streams
 
-    def causes(self, stored: "Fingerprint") -> tuple[str, ...]:
+    def causes(self, stored: Fingerprint) -> tuple[str, ...]:
         """What has changed since."""
         if PASSED in (*self.parts, *stored.parts):
             return (PASSED,)
-        if self.parts["NumPy"] != stored.parts["NumPy"]:
+        if self.streams != stored.streams:
             return ("NumPy",)
         old = shipped()["sources"] if "behaviour" in stored.parts else stored.parts
         edited = [

@@ -1,5 +1,7 @@
 """What the store holds of a study."""
 
+from __future__ import annotations
+
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -87,7 +89,7 @@ class StoredTrials:
             held.insert(0 if (usable.rows["outcome"] == MISSING).any() else len(held), usable)
             self.shelves.add(shelf)
 
-    def stretches(self, cell: Cell, chunk: "Chunk", platform: str) -> Iterator[Stretch]:
+    def stretches(self, cell: Cell, chunk: Chunk, platform: str) -> Iterator[Stretch]:
         """New trials, in the form in which they are stored."""
         for number, rows, constants in zip(chunk.active, chunk.rows.T, chunk.constants, strict=True):
             spec = self.study.estimators[number]
@@ -100,7 +102,7 @@ class StoredTrials:
             key = Key(cell.model.key, str(self.study.seed), spec.key)
             yield Stretch(key, code, chunk.first, rows, constants, platform, inputs, metrics)
 
-    def part(self, study: Study, spans: Iterable[tuple[Cell, range]]) -> "StoredTrials":
+    def part(self, study: Study, spans: Iterable[tuple[Cell, range]]) -> StoredTrials:
         """Only these trials, for a job that works on a part of the study."""
         part = StoredTrials(replace(self.versioned, study=study))
         for cell, span in spans:

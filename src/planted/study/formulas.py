@@ -100,7 +100,7 @@ def _parse(text: str) -> tuple[ast.expr, frozenset[str]]:
     source = text.replace("^", "**").replace("−", "-").replace("·", "*").replace("×", "*")
     try:
         tree = ast.parse(source, mode="eval").body
-    except (SyntaxError, ValueError, MemoryError):
+    except SyntaxError, ValueError, MemoryError:
         raise wrong from None
     called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):

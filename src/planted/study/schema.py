@@ -38,11 +38,8 @@ from planted.study.document import NUMERAL
 from planted.study.formulas import Formula, number_or_formula
 from planted.study.grids import WHOLE
 
-T = TypeVar("T")
-S = TypeVar("S", bound=BaseModel)
 
-
-def _unbracketed(value: T) -> T:
+def _unbracketed[T](value: T) -> T:
     if isinstance(value, str) and re.fullmatch(r"([\d./]+, +)+[\d./]+", value):
         raise ValueError(f"write a list in brackets: [{value}]")
     return value
@@ -52,7 +49,7 @@ def _number(value: object) -> Fraction:
     return exact(_unbracketed(value), "it")
 
 
-def _ungrouped(value: T) -> T:
+def _ungrouped[T](value: T) -> T:
     """In much of the world 10.000 is ten thousand, so it is not read as a count of ten."""
     if grouped := re.search(r"\b[1-9]\d{0,2}\.000\b", str(value)):
         raise ValueError(
@@ -127,6 +124,7 @@ Steps = Annotated[int, PlainValidator(_whole(1, limits.MAX_CELLS)), _NUMBER_SCHE
 Count = Annotated[int, PlainValidator(_whole(1, limits.MAX_TRIALS)), _NUMBER_SCHEMA]
 Seed = Annotated[int, PlainValidator(_whole(0, limits.MAX_SEED)), _NUMBER_SCHEMA]
 ModelName = Annotated[str, PlainValidator(_model), WithJsonSchema({"enum": list(MODELS)})]
+T = TypeVar("T")  # pydantic would give a `type` statement its own entry in the schema
 Some = Annotated[list[T], Field(min_length=1)]
 OneOrSome = Annotated[
     Annotated[T, Tag("<one>")] | Annotated[Some[T], Tag("<list>")], Discriminator(_one_or_list)
@@ -445,7 +443,7 @@ _PLAIN_WORDS = {
 }
 
 
-def validate(shape: type[S], data: object) -> S:
+def validate[S: BaseModel](shape: type[S], data: object) -> S:
     """`data` in the given shape, or an `InputError` with the first mistake's key and cause."""
     try:
         return shape.model_validate(data)
@@ -492,5 +490,5 @@ class ForEditors(GenerateJsonSchema):
         return False
 
 
-def listed(value: T | list[T]) -> list[T]:
+def listed[T](value: T | list[T]) -> list[T]:
     return value if isinstance(value, list) else [value]

@@ -59,7 +59,7 @@ def _search(means: tuple[float, ...], low: float, high: float) -> OneMatrix:
     theta = np.reshape(means, (2, 2, 2))  # community, present or absent, block
     y = low
     if low < high:
-        ys = np.geomspace(low, high, 33)
+        ys: Floats = np.geomspace(low, high, 33)
         heights = np.pad(_best_weights(theta, ys)[0], 1)
         peaks = np.flatnonzero((heights[1:-1] >= heights[:-2]) & (heights[1:-1] > heights[2:]))
         centres, step = ys[peaks], math.log(high / low) / 32

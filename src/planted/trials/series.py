@@ -56,5 +56,5 @@ class Series:
             lacking[: len(held)] |= held[name] == UNMEASURED
         return lacking
 
-    def head(self, trials: int) -> "Series":
+    def head(self, trials: int) -> Series:
         return Series(self.rows[:trials], self.constants, self.allowed_errors)

@@ -69,7 +69,7 @@ def state_of(name: str, home: Path) -> str:
         path = home / name.removeprefix(FILE)
         stat = path.stat()
         return _hash(path, stat.st_ctime_ns, stat.st_size)
-    except (OSError, metadata.PackageNotFoundError):
+    except OSError, metadata.PackageNotFoundError:
         return MISSING
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from planted.digests import digest
 from planted.usercode import inputs
 
-_running: list["UserModule"] = []
+_running: list[UserModule] = []
 
 
 class UserModule:

@@ -83,7 +83,7 @@ class Flips:
         """[kind, r, s]: the ordered pairs between the two sides."""
         return np.asarray(self.counts @ np.array([1 + self.signs, 1 - self.signs]).T / 2)
 
-    def with_mirror(self) -> list["Flips"]:
+    def with_mirror(self) -> list[Flips]:
         """The labellings of this one's partition, best first, each with the best as its target."""
         if self.objective.balanced:
             return [self]

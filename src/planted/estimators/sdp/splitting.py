@@ -30,7 +30,7 @@ class Metric:
     softness: float
 
     @classmethod
-    def suited_to(cls, Z: Floats, boosts: Floats) -> "Metric":
+    def suited_to(cls, Z: Floats, boosts: Floats) -> Metric:
         top = np.ones(len(Z))
         for _ in range(5):
             top = Z @ top

@@ -256,7 +256,7 @@ def _unplaced(panel: Panel, branch: Branch, number: int, ends: Floats, colour: s
     panel.ax.plot(*ends.T, **looks.line(0.6, colour, linestyle=":"))
     panel.ax.plot(*ends.mean(axis=0), gid=row["status"], **looks.marker("x", 1.3, colour))
     panel.key(f"no crossing: {label}", looks.marker("x", 1.3, "0.4"), _UNKNOWN)
-    return ends.mean(axis=0)  # type: ignore[no-any-return]
+    return ends.mean(axis=0)
 
 
 def _theory(

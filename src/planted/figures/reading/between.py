@@ -102,5 +102,5 @@ def _same(made: Model | None, model: Model) -> bool:
 
 def _close(first: Any, second: Any) -> bool:
     if isinstance(first, tuple) and isinstance(second, tuple):
-        return len(first) == len(second) and all(map(_close, first, second))
+        return len(first) == len(second) and all(map(_close, first, second, strict=True))
     return math.isclose(first, second, rel_tol=1e-4) if is_number([first, second]) else bool(first == second)

@@ -255,7 +255,7 @@ def _fills(scene: Scene, rows: pd.DataFrame, axes: Axes, *, sparse: bool) -> boo
     return len(placed) > 0 and len(layout.rows) == len(rows)
 
 
-def follows(scene: Scene, rows: pd.DataFrame, values: "pd.Series[float]", axis: str) -> bool:
+def follows(scene: Scene, rows: pd.DataFrame, values: pd.Series[float], axis: str) -> bool:
     """Whether a typed value moves with an axis, as when a list of grids ties the two."""
     if values.name == axis or _tied(values, rows[axis]):
         return True
@@ -266,7 +266,7 @@ def follows(scene: Scene, rows: pd.DataFrame, values: "pd.Series[float]", axis: 
     return bool(typed and values.groupby(rows[axis]).nunique(dropna=False).max() == 1)
 
 
-def _tied(first: "pd.Series[float]", second: "pd.Series[float]") -> bool:
+def _tied(first: pd.Series[float], second: pd.Series[float]) -> bool:
     """Whether each of the two fixes the other."""
     pairs = len(pd.concat([first, second], axis=1, ignore_index=True).drop_duplicates())
     return {first.nunique(dropna=False), second.nunique(dropna=False)} == {pairs}

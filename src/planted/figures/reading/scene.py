@@ -112,7 +112,7 @@ class Scene:
     def search_of(self, row: int) -> Search:
         return self.study.searches[row // len(self.study.estimators)]
 
-    def searching(self, rows: pd.DataFrame) -> "pd.Series[str]":
+    def searching(self, rows: pd.DataFrame) -> pd.Series[str]:
         """What each row's grid searches for, if anything."""
         names = [grid.search.name if grid.search else "" for grid in self.grids]
         return pd.Series(np.array([*names, ""], object)[rows[GRID]], rows.index)

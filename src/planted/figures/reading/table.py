@@ -48,7 +48,7 @@ def option_columns(table: pd.DataFrame) -> list[str]:
     return names[: min((names.index(name) for name in ends if name in names), default=0)]
 
 
-def upper_rate(table: pd.DataFrame) -> "pd.Series[float]":
+def upper_rate(table: pd.DataFrame) -> pd.Series[float]:
     """The success rate if every undecided trial is a success."""
     return (table["successes"] + table["undecided"]) / table["trials"]
 
@@ -57,7 +57,7 @@ def is_number(values: Iterable[Any]) -> bool:
     return all(isinstance(value, Real) and not isinstance(value, bool | np.bool_) for value in values)
 
 
-def ordered(column: "pd.Series[Any]") -> list[Any]:
+def ordered(column: pd.Series[Any]) -> list[Any]:
     """The distinct values: numbers by size, and then the others by their text."""
     return sorted(column.dropna().drop_duplicates().tolist(), key=_order)
 

@@ -32,7 +32,7 @@ class Options:
     format: str | None = None
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Options":
+    def of(cls, given: Mapping[str, Any]) -> Options:
         names = [field.name for field in fields(cls)]
         for name in given.keys() - names:
             raise InputError(f"there is no option {name} for reading a graph; choose from {', '.join(names)}")

@@ -1,7 +1,5 @@
 """The one form that every source takes on its way to a graph."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any

@@ -22,7 +22,7 @@ class Candidates(NamedTuple):
     spectrum: Spectrum
     chosen: Array  # (matrices·k, B) the numbers of their eigenvectors in the spectrum
 
-    def only(self, index: int) -> "Candidates":
+    def only(self, index: int) -> Candidates:
         return Candidates(self.ys[:, [index]], self.spectrum, self.chosen[:, [index]])
 
 

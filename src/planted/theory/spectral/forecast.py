@@ -31,9 +31,10 @@ def forecast(model: Blocks, candidate: Candidates, c: Floats, threshold: Floats)
     """One candidate's greatest radius, its exponent, and its chance of exact recovery."""
     pairs = _tails(model, candidate, c, threshold, steps=8, flips=True)
     chances = np.prod([tails.success(model.planted) for tails in pairs], axis=0)
+    exponents: Floats = np.array([tails.exponents for tails in pairs])
     return {
         "radius": candidate.spectrum.radius[candidate.chosen[c.any(axis=1)]].max(),
-        "exponent": np.min([tails.exponents for tails in pairs], axis=(0, 1)).max(),
+        "exponent": exponents.min(axis=(0, 1)).max(),
         "predicted_spectral": round(min(chances.max(), 1 - block_failure(model)), 6),
     }
 

@@ -33,7 +33,7 @@ class Scores:
     drift: Floats  # (d, d, B) the covariance of a shift that the vertices of one graph share
 
     @classmethod
-    def between(cls, model: Blocks, spectrum: Spectrum, pair: tuple[int, int], chosen: Array) -> "Scores":
+    def between(cls, model: Blocks, spectrum: Spectrum, pair: tuple[int, int], chosen: Array) -> Scores:
         """`chosen` (d, B) holds the numbers of each candidate's eigenvectors."""
         law, sizes = chances(model).transpose(1, 0, 2)[list(pair)], model.sizes[:, None]
         xi, meeting = meeting_chances(model, pair)
@@ -57,7 +57,7 @@ class Scores:
             sizes[list(pair)], sizes, law[..., None], xi, offsets[chosen], weights[..., chosen], noise, drift
         )
 
-    def among(self, kept: Array) -> "Scores":
+    def among(self, kept: Array) -> Scores:
         parts = (part[..., kept] for part in (self.offsets, self.weights, self.noise, self.drift))
         return Scores(self.members, self.sizes, self.chances, self.xi, *parts)
 
