@@ -20,7 +20,7 @@ def test_the_wheel_carries_all_that_a_run_under_snakemake_needs(tmp_path):
 
     def planted(*words):
         program = "from planted.cli import main; main()"
-        env = os.environ | {"PYTHONPATH": str(site)}
+        env = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": ""}  # bytecode shows what ran
         return subprocess.check_output(
             [sys.executable, "-c", program, *words], cwd=tmp_path, env=env, text=True
         )

@@ -224,12 +224,13 @@ def test_any_answers_come_back_whatever_the_dialect_and_the_order(tmp_path_facto
         writer = csv.writer(
             text := io.StringIO(),
             delimiter=data.draw(st.sampled_from(",;\t")),
-            lineterminator=data.draw(st.sampled_from(["\n", "\r\n", "\n% a, comment\n"])),
+            lineterminator="\f",
             quoting=data.draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])),
         )
         writer.writerow(["Source", "Target", "Sign"])
         writer.writerows((u, v, words[yes]) for u, v, yes in data.draw(st.permutations(rows)))
-        path.write_bytes(text.getvalue().encode())
+        end = data.draw(st.sampled_from(["\n", "\r\n", "\n% a, comment\n"]))
+        path.write_bytes(text.getvalue().replace("\f", end).encode())
         graphs.append(read(path, mirrored=False)[0])
     expected = Counter((*sorted((u, v)), yes) for u, v, yes in rows if u != v)
     assert answers(graphs[0]) == answers(graphs[1]) == expected

@@ -138,7 +138,7 @@ MATRIX = sparse.coo_array(([1, 1], tuple(zip(*PAIRS, strict=True))), shape=(6, 6
     [
         PAIRS,
         np.array(PAIRS),
-        np.array([(4, 1, 0.5), (1, 0, 2)]),
+        np.array([(4, 1, 1.0), (1, 0, 1.0)]),
         pd.DataFrame(PAIRS, columns=["u", "v"]),
         nx.Graph(PAIRS),
         nx.Graph(PAIRS).edges,

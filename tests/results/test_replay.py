@@ -40,5 +40,8 @@ def test_a_saved_graph_is_the_one_that_was_drawn(tmp_path, model, parameters):
     command(tmp_path, "replay python --trial 1 --save graph.mtx")
     present, absent = drawn.sample(0, 1)[0].to_matrices()
     assert (
-        abs(mmread(tmp_path / "graph.mtx") - (present if absent is None else present - absent)).max() < 1e-6
+        abs(
+            mmread(tmp_path / "graph.mtx", spmatrix=False) - (present if absent is None else present - absent)
+        ).max()
+        < 1e-6
     )

@@ -29,9 +29,8 @@ def test_the_table_is_up_to_date():
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_todays_numpy_draws_the_graphs_that_the_first_release_drew(name):
-    """These two estimators only count, so the processor does not matter."""
     now, then = planted.run(FIRST_RELEASE / f"{name}.yaml"), planted.load(FIRST_RELEASE / name)
-    new, old = (each.trials.query("estimator in ['genie', 'degree']").errors.tolist() for each in (now, then))
+    new, old = (each.trials.query("estimator != 'mle'").errors.tolist() for each in (now, then))
     assert new == old
     assert len(set(old)) > 1
 

@@ -132,5 +132,5 @@ def cause(manifest: Manifest, job: str, verdict: str = "") -> str:
         lines = [*(f"Error: a job died in {call}" for call in calls), f"(its output is in {log})"]
     elif lines := manifest.text(job, "log").splitlines()[-LOG_LINES:]:
         lines.append(f"(from {log})")
-    silent = f"The job {job} ended with no message, as when it is killed for want of memory."
+    silent = f"The job {job} ended with no message, as when it is killed for want of memory or of time."
     return "\n".join([*(lines or [silent]), *filter(None, [verdict])])

@@ -4,6 +4,7 @@ A stage is loaded when it is needed, since trials take Numba and figures take Ma
 """
 
 import math
+import os
 import signal
 import sys
 from concurrent.futures import BrokenExecutor
@@ -38,6 +39,8 @@ def main(manifest: Manifest, job: str, threads: int) -> None:
         nonlocal stopped
         if monotonic() - stopped > SAME_STOP_SECONDS:
             stopped = monotonic()
+            # At once, since a scheduler may not wait for the saving.
+            os.write(2, b"The job was cancelled, or ran out of time.\n")
             raise KeyboardInterrupt
 
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -45,7 +48,7 @@ def main(manifest: Manifest, job: str, threads: int) -> None:
     try:
         perform(manifest, job, manifest.order(job), threads)
     except KeyboardInterrupt:
-        sys.exit("The job was cancelled, or ran out of time.")
+        sys.exit(1)
     except BrokenExecutor:
         sys.exit("A process of the job crashed, or was killed for want of memory.")
     except (InputError, OSError) as error:
