@@ -100,6 +100,13 @@ def test_the_source_files_that_are_named_exist(page):
         assert (ROOT / name).exists() or (ROOT / "src/planted" / name).exists(), name
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
+def test_the_same_bytes_are_promised_only_on_one_type_of_processor(page):
+    sentences = " ".join(prose(page).split()).split(". ")
+    claims = [each for each in sentences if "byte for byte" in each]
+    assert claims and all("type of processor" in each for each in claims)
+
+
 def test_the_reference_has_every_key_estimator_setting_and_limit():
     text = read("config/README.md")
     found = json.loads(schema.json_schema({}, {}))

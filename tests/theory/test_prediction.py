@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+import re
 from itertools import product
 
 import mpmath
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pages import prose
 from scipy import stats
 from transitions import KINDS, at_signal, successes
 
@@ -185,8 +187,17 @@ def test_the_prediction_is_within_sampling_error_of_the_genie(model):
     assert gap <= 3.5 * error
 
 
+CELLS, TRIALS, TOLERANCE = 6, 3000, 0.03
+
+
 @pytest.mark.thorough
 @pytest.mark.parametrize("kind", [*KINDS, "others"])
 def test_the_prediction_is_within_three_points_of_the_genie(kind):
-    for model in OTHERS if kind == "others" else _at_the_transition(kind, 6):
-        assert _gap(model, 3000)[0] <= 0.03
+    for model in OTHERS if kind == "others" else _at_the_transition(kind, CELLS):
+        assert _gap(model, TRIALS)[0] <= TOLERANCE
+
+
+def test_the_manual_claims_the_accuracy_that_is_tested():
+    text = " ".join(prose("docs/finite-n.md").split())
+    assert re.findall(r"within (0\.\d+)", text) == [str(TOLERANCE)]
+    assert f"{TRIALS} trials of the genie on each of {CELLS * len(KINDS) + len(OTHERS)} models" in text

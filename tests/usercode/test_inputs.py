@@ -61,6 +61,12 @@ def test_an_edit_to_any_file_that_it_read_recomputes_it_and_nothing_else(tmp_pat
     assert (os.getcwd(), "h" in sys.modules) == (folder, False)  # noqa: PTH109
 
 
+def test_prune_removes_the_trials_from_before_an_edit(tmp_path):
+    assert errors(study_of(tmp_path, "", "1")) == (40, 8)
+    assert errors(study_of(tmp_path, "", "1 - 1")) == (80, 4)
+    assert command(tmp_path, "prune").startswith("Kept 8 trials, and removed 4 trials")
+
+
 def test_a_file_that_it_writes_is_no_input(tmp_path):
     path = study_of(
         tmp_path, "", "(HERE / 'log').write_text(str(rng.random())) and len((HERE / 'log').read_text()) > 0"

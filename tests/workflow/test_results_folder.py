@@ -3,7 +3,7 @@
 import pytest
 from command import planted
 from scheduling.driver import run, summary, write_study
-from workflow.commands import either_way, output_of, own_estimator, snakemake
+from workflow.commands import directly, either_way, output_of, own_estimator, snakemake, under_snakemake
 
 
 def contents(folder):
@@ -23,7 +23,7 @@ def test_a_file_of_the_users_in_the_way_stops_the_run_before_any_job(tmp_path, n
 
 
 @either_way
-def test_a_failure_holds_back_no_table_and_no_other_study_and_a_dry_run_leaves_its_log(tmp_path, way):
+def test_a_failure_holds_back_no_table_and_no_other_study(tmp_path, way):
     results = tmp_path / "results"
     paths = [
         write_study(tmp_path, "raises", estimators=["spectral-one", own_estimator(tmp_path, "1 / 0")]),
@@ -33,14 +33,20 @@ def test_a_failure_holds_back_no_table_and_no_other_study_and_a_dry_run_leaves_i
     (results / "undrawn/figures").mkdir(parents=True)
     (results / "undrawn/figures/curves.png").write_text("mine")
     output = output_of(tmp_path, way(*paths), succeeds=False)
-    assert output.count("raised ZeroDivisionError") == output.count("curves.png is in the way") == 1
     assert summary(results, "undrawn") == summary(results, "sound") == run(paths[2], tmp_path / "fresh")[0]
+    assert output.count("raised ZeroDivisionError") == output.count("curves.png is in the way") == 1
     assert "The sound one" in (results / "report.html").read_text()
     assert (results / "undrawn/figures/curves.png").read_text() == "mine"
 
+
+def test_a_dry_run_leaves_the_log_of_a_failed_run(tmp_path):
+    results = tmp_path / "results"
+    study = write_study(tmp_path, a=[9], estimators=[own_estimator(tmp_path, "1 / 0")])
+    for way in (directly, under_snakemake):  # the second stores nothing, so the dry run plans the same jobs
+        output_of(tmp_path, way(study, cores=1), succeeds=False)
     before = contents(results)
     assert any(b"ZeroDivisionError" in path.read_bytes() for path in before if path.suffix == ".log")
-    snakemake(tmp_path, "--dry-run", studies=",".join(map(str, paths)))
+    snakemake(tmp_path, "--cores=1", "--dry-run", studies=study)
     assert contents(results) == before
 
 

@@ -11,6 +11,8 @@ import planted
 from planted.places import WORKFLOW
 
 QUICK = WORKFLOW / "config/studies/quick.yaml"
+#: Matplotlib refuses this on import, as it does Jupyter's backend where that is not installed.
+NOTEBOOK = {"MPLBACKEND": "a_notebooks_inline"}
 
 
 def test_quick_runs_to_a_report_and_a_second_run_does_nothing(tmp_path):
@@ -44,6 +46,14 @@ def test_a_changed_study_from_another_directory_tops_up_what_planted_run_began(t
     path = write_study(there, trials=20)
     assert "Ran 24 trials" in snakemake(there, "--cores=2", studies=path.name, results=results)
     assert (summary(results), stored_trials(results)) == run(path, tmp_path / "fresh")
+
+
+def test_an_option_whose_text_looks_like_numbers_is_drawn_against_time(tmp_path):
+    (tmp_path / "own.py").write_text("def f(graph, model, rng, mode):\n    return [1] * graph.n\n")
+    estimators, figures = [{"use": "own.py:f", "mode": ["1", "2"]}], [{"kind": "time", "x": "mode"}]
+    path = write_study(tmp_path, a=[9], estimators=estimators, trials=3, figures=figures)
+    output_of(tmp_path, directly(path, cores=1))
+    assert (tmp_path / "results/small/figures/time.png").exists()
 
 
 def test_a_bad_study_stops_before_any_job_with_one_message(tmp_path):
@@ -80,13 +90,18 @@ def test_only_an_executor_makes_a_cluster_and_a_dry_run_writes_nothing(tmp_path,
 
 
 def test_a_job_uses_no_more_threads_than_it_was_granted(tmp_path):
-    body = "import multiprocessing\nassert 'Main' in multiprocessing.current_process().name\nos.chdir('/')"
+    body = "import multiprocessing\nassert 'Main' in multiprocessing.current_process().name"
     estimators, trials = [own_estimator(tmp_path, body)], {"half_width": 0.2, "max": 8}
     path = write_study(tmp_path, a=[9], estimators=estimators, trials=trials)
     assert [job.threads for job in scheduled(path, tmp_path, cores=2).trial_jobs.values()] == [2]
-    env = os.environ | {"MPLBACKEND": "module://a_notebooks.backend_inline"}
-    snakemake(tmp_path, "--cores=2", "--max-threads=1", studies=path, env=env)
+    snakemake(tmp_path, "--cores=2", "--max-threads=1", studies=path)
     assert planted.load(tmp_path / "results/small").summary["trials"].tolist() == [8]
+
+
+def test_an_estimator_may_change_the_working_directory(tmp_path):
+    path = write_study(tmp_path, a=[9], estimators=[own_estimator(tmp_path, "os.chdir('/')")], trials=4)
+    snakemake(tmp_path, "--cores=1", studies=path, env=os.environ | NOTEBOOK)
+    assert planted.load(tmp_path / "results/small").summary["trials"].tolist() == [4]
 
 
 def test_the_workflow_runs_as_the_module_that_the_manual_shows(tmp_path):
@@ -96,6 +111,11 @@ def test_the_workflow_runs_as_the_module_that_the_manual_shows(tmp_path):
     output_of(tmp_path, command("--cores=2", checkout=tmp_path))
     assert summary(tmp_path / "results", "my") == run(path, tmp_path / "fresh")[0]
     assert (tmp_path / "results/report.html").exists()
+
+
+def test_the_catalogue_is_offered_the_workflow_only_if_it_can_find_the_snakefile():
+    offered = (WORKFLOW / ".snakemake-workflow-catalog.yml").exists()
+    assert not offered or (WORKFLOW / "workflow/Snakefile").exists()
 
 
 def test_each_process_computes_on_one_thread_even_when_started_from_a_notebook(tmp_path):
@@ -109,7 +129,7 @@ def test_each_process_computes_on_one_thread_even_when_started_from_a_notebook(t
         tmp_path, a=[9], estimators=[{"use": "own.py:threads"}], trials={"half_width": 0.2, "max": 8}
     )
     env = os.environ | {"OMP_NUM_THREADS": "4", "OPENBLAS_NUM_THREADS": "4"}
-    env |= {"MPLBACKEND": "module://a_notebooks.backend_inline"}
+    env |= NOTEBOOK
     assert [job.threads for job in scheduled(path, tmp_path, cores=2).trial_jobs.values()] == [2]
     output_of(tmp_path, directly(path), env=env)
     assert planted.load(tmp_path / "results/small").summary["trials"].tolist() == [8]
