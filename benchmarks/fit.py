@@ -113,7 +113,7 @@ def models(options):
     signals, trials = np.arange(0.55, 1.06, 0.1).round(2), options.trials
     for name, family in families.items():
         halves = {}
-        for estimator in ("fit", "polished"):
+        for estimator in ("fit", "polished", "oracle"):
             wins = [sum(recovers(family(s), estimator, trial) for trial in range(trials)) for s in signals]
             halves[estimator] = crossing(signals, np.array(wins), np.full(signals.size, trials)).value
         made = expected = 0
@@ -123,8 +123,9 @@ def models(options):
             made, expected = made + misplaced(found.labels, truth), expected + found.expected_errors
         chosen = [planted.fit(family(1).sample(3, trial)[0], quiet=True).k for trial in range(trials // 3)]
         print(
-            f"{name}: 50% signal {halves['fit']:.3f}, polished {halves['polished']:.3f}; at signal 0.3, "
-            f"{made} errors, {expected:.0f} expected; right k in {chosen.count(model.k)} of {len(chosen)}",
+            f"{name}: 50% signal {halves['fit']:.3f}, polished {halves['polished']:.3f}, "
+            f"oracle without sizes {halves['oracle']:.3f}; at signal 0.3, {made} errors, "
+            f"{expected:.0f} expected; right k in {chosen.count(model.k)} of {len(chosen)}",
             flush=True,
         )
     for model in (
@@ -141,8 +142,19 @@ def models(options):
 
 def recovers(model, estimator, trial):
     graph, truth = model.sample(1, trial)
+    if estimator == "oracle":
+        return (oracle_without_sizes(graph, model, truth) == truth).all()
     labels = planted.recover(graph, model, estimator, seed=trial)
     return (labels == truth).all() if model.planted else misplaced(labels, truth) == 0
+
+
+def oracle_without_sizes(graph, model, truth):
+    """Each vertex's likeliest community, given the probabilities, the shares and every other true label."""
+    present, absent = graph.profiles(truth, model.k)
+    others = np.bincount(truth) - np.eye(model.k)[truth] - present - absent
+    counts = (present, others) if graph.absent is None else (present, absent, others)
+    logs = np.log(model.chances[: len(counts)])
+    return (np.log(model.shares) + sum(map(np.matmul, counts, logs, strict=True))).argmax(axis=1)
 
 
 def large(options):

@@ -13,8 +13,8 @@ parameters:
     P: [[0.9, 0.2, 0.1], [0.2, 0.8, 0.3], [0.1, 0.3, 0.85]]
     signal: {from: 0.4, to: 1.75, steps: 10}
 estimators:
+  - genie
   - spectral-two
   - polished
-  - genie
 trials: 150
 seed: 0

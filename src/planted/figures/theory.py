@@ -109,7 +109,7 @@ def price(steps: int = 30) -> tuple[Sheet, str]:
         place = settings({"rho": rho, "q": q})
         ax = sheet.panel(place).ax
         ratios = rows["ratio"].to_numpy().reshape(steps, steps).T
-        ax.pcolormesh(edges, edges, ratios, cmap=colours.cmap, norm=norm, edgecolors="face", linewidth=0.1)
+        ax.pcolormesh(edges, edges, ratios, cmap=colours.cmap, norm=norm, edgecolors="face", linewidth=0.4)
         middles = np.array(centres, dtype=float)
         levels = ax.contour(middles, middles, ratios, [1.01, 1.1], colors="black", linewidths=0.5)
         levels.set_linestyle(["--", "-"])

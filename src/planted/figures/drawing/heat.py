@@ -77,7 +77,7 @@ class Plane:
         panel.edges = xs, ys = self.axes[0].edges, self.axes[1].edges
         # Edges in the cells' own colour close the hairlines that PDF viewers draw between them.
         ax.pcolormesh(
-            xs, ys, values.T, cmap=colours.cmap, norm=colours.norm, edgecolors="face", linewidth=0.1
+            xs, ys, values.T, cmap=colours.cmap, norm=colours.norm, edgecolors="face", linewidth=0.4
         )
         for y, line in zip(
             self.axes[1].ticks, np.nan_to_num(self.of(self.rows.index), nan=BLANK).T, strict=True

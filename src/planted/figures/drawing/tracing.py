@@ -75,7 +75,7 @@ def polished(points: Floats, ticks: Sequence[Floats], function: Callable[[float,
 
             low, high = ticks[axis][after - 1 : after + 1].tolist()
             with suppress(ValueError):  # the function is not defined all along the edge
-                point[axis] = scipy.optimize.brentq(along, low, high, xtol=(high - low) / 200, disp=False)
+                point[axis] = scipy.optimize.brentq(along, low, high, xtol=(high - low) / 1e4, disp=False)
     return points
 
 
